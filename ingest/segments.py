@@ -1,0 +1,115 @@
+"""Splits a CV or an advert into the short phrases that may state a skill, and finds a CV's work history."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+MAX_WORDS = 32
+HALF_LIFE_YEARS = 6
+_SECTIONS = {
+    "skip": r"references?|referees|personal (details|information|data)|contacts?( details| information)?|hobbies.*|interests"
+    r"|about us|about (the|our) (company|agency|organi[sz]ation)|who we are|(how )?to apply|(company |our )?benefits.*|perks.*"
+    r"|what we offer|we offer|what.s in it for you|compensation.*|equal (employment )?opportunit.*|why (join|work).*",
+    "optional": r"(preferred|desirable|desired)( \w+){0,3}|nice.to.haves?|bonus( points| skills)?|pluses",
+    "history": r"((work|professional|employment|relevant|career|additional|other) )?(experience|history|background)|employment",
+    "education": r"education( (and|&) \w+)?|training|academic \w+|certifications?|licen[sc]es|courses",
+    "summary": r"((professional|executive|career|personal) )?(summary|profile|objective|overview|focus|statement)|about me",
+    "skills": r"((key|core|technical|computer|it|other|additional|professional|required) )?(skills?|competenc\w+|qualifications|strengths)"
+    r"( (and|&) \w+| highlights)?|highlights|areas of expertise|expertise|tools|technologies|languages",
+    "other": r"((key|core|main|job|minimum|essential) )?(responsibilities|duties|requirements|accomplishments|achievements|description"
+    r"|qualifications)|(about )?(the|this|your) (role|job|position)|about you|who you are|what (you|we).{0,20}(do|need|bring|for)"
+    r"|projects|awards|publications|affiliations|additional information|volunteering|curriculum vitae",
+}
+_HEADING = re.compile("(?i)[#*_ ]*(?:" + "|".join(f"(?P<{n}>{p})" for n, p in _SECTIONS.items()) + r")[*_ ]*(?::[*_ ]*(?P<rest>.*)|)")
+_BOILERPLATE = re.compile(
+    r"(?i)equal (employment )?opportunit|affirmative action|regard(less)? (to|of) (race|age|gender|sex)|sexual orientation"
+    r"|gender identity|veteran status|reasonable accommodation|free from discrimination|diverse workforce|401 ?\(?k|paid (time off|holiday|vacation|leave)"
+    r"|(dental|medical|health|life|vision)\b.{0,25}\b(insurance|plan|coverage|benefits)\b.{0,25}\b(dental|vision|pension|paid)"
+    r"|benefits? (package|include)|competitive (salary|pay|compensation|benefits)|\bwe offer\b|loan forgiveness|pension scheme"
+    r"|(send|submit|email)\b.{0,30}\b(cv|r[eé]sum[eé])|cover letter|apply (online|now|today|at)|to apply\b[,:]|will be contacted|click "
+)
+_OPTIONAL = re.compile(r"(?i)\b(preferred|preferably|desirable|desired|a (big |huge )?(plus|bonus)|an? (advantage|asset)|nice to have|ideally)\b")
+_NEGATED = re.compile(
+    r"(?i)\b(?:no|without|never|lack(?:s|ing)?|not(?! only| just| limited)|\w+n['’]t)\b"
+    r"(?:(?: \w+){0,3} (?:experience|knowledge|familiar\w*) (?:with|in|of)\b.*?(?=\bbut\b|$)|[^,]*?(?=,|\bbut\b|$))"
+)
+_DISCLAIMED = re.compile(r"(?i)(?:^|(?<=,))[^,]*(?:\bnot (?:required|needed|necessary)|: *(?:none|no)\W*$)")
+_BREAK = re.compile(r"[•·▪●◦■➢✓\uf0a7\uf0b7|;\t]|\s[*o-]\s{2,}|\s\*\s?|\s{3,}|(?<=[\w)+#][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?:\s+|(?<=[a-z]{2}.)(?=[A-Z][a-z]))")
+_YEAR = r"(?:19[6-9]|20[0-9])\d"
+DATES = re.compile(
+    rf"(?i)(?:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? +|\b\d\d?[/.])?\b({_YEAR})\b"
+    r"|\b(present|current|now|today|date)\b"
+)
+_RANGE = re.compile(rf"(?i)\b{_YEAR}\s*(?:[-–—]|to|until)\s*(?:[a-z]{{3,9}}\.? +|\d\d?[/.])?({_YEAR}|present|current|now|today|date)\b|\bsince {_YEAR}")
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """`recency` halves for every six years between the role that it stands under and the newest role."""
+
+    text: str
+    section: str = ""
+    essential: bool = True
+    recency: float = 1.0
+    dated: bool = False
+
+
+def is_heading(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line))
+
+
+def _lines(text: str) -> list[str]:
+    """Lines, with those that a page's width broke joined again."""
+    lines: list[str] = []
+    for line in unicodedata.normalize("NFKC", text).replace("...", "…").splitlines():
+        if not (line := line.strip()):
+            continue
+        if lines and line[0].islower() and 50 < len(lines[-1]) < 2000 and lines[-1][-1] not in ".:;":
+            lines[-1] += " " + line
+        else:
+            lines.append(line)
+    return lines
+
+
+def _phrases(line: str, words: Container[str]) -> Iterator[str]:
+    def unglue(found: re.Match[str]) -> str:  # "DatabasesIndependent", where a feed lost its line breaks
+        return found[0] if found[0].lower() in words else re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})", "•", found[0])
+
+    for piece in _BREAK.split(re.sub(r"\b[A-Za-z]{1,40}[a-z]{2}[A-Z][a-z]{2}\w*", unglue, line)):
+        if _BOILERPLATE.search(piece[:1000]):
+            continue
+        tokens = piece.split()
+        while tokens:
+            ends = [i + 1 for i, token in enumerate(tokens[:MAX_WORDS]) if i > 8 and token.endswith(",")]
+            cut = len(tokens) if len(tokens) <= MAX_WORDS else ends[-1] if ends else MAX_WORDS * 2 // 3
+            yield " ".join(tokens[:cut])[:400]
+            del tokens[:cut]
+
+
+def split(text: str, words: Container[str], section: str = "") -> list[Segment]:
+    """Phrases in order, without headings, boilerplate and what is negated. `words` are those of the taxonomy."""
+    lines = _lines(text)
+    ranges = {i: found[1] or "" for i, line in enumerate(lines) if (found := _RANGE.search(line))}
+    # A current role ends in the latest year that the CV names, so that a CV reads the same in any year.
+    newest = max((int(found[1]) for i in ranges for found in DATES.finditer(lines[i]) if found[1]), default=0)
+    segments, recency, skipped = [], 1.0, 0
+    for i, line in enumerate(lines):
+        within = section
+        if heading := _HEADING.fullmatch(line):
+            within = next(name for name in _SECTIONS if heading[name])
+            line = heading["rest"] or ""
+            if not line or section == "skip":
+                section, recency, skipped = within, 1.0, 0
+        elif section == "skip" and ((skipped := skipped + 1) > 15 or (line.endswith(":") and len(line) < 40)):
+            section = within = "other"  # a heading that we do not know must not cost the rest of the text
+        near = [j for j in (i, i + 1, i - 1) if j in ranges and (j == i or len(line) < 80)]
+        if near and within != "education":
+            end = ranges[near[0]]
+            recency = round(0.5 ** (max(newest - int(end), 0) / HALF_LIFE_YEARS), 2) if end.isdigit() else 1.0
+        for phrase in _phrases(line, words) if within != "skip" else ():
+            essential = within != "optional" and not _OPTIONAL.search(phrase)
+            phrase = _NEGATED.sub("", _DISCLAIMED.sub("", phrase)).strip(" ,")
+            if re.search(r"[^\W\d]", phrase):
+                segments.append(Segment(phrase, within, essential, recency, bool(near)))
+    return segments
