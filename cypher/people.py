@@ -40,19 +40,13 @@ def write_feedback(graph: Graph, rows: Sequence[Row]) -> None:
         tx.run(
             "UNWIND $rows AS row MATCH (u:User {id: row.user}), (j:Job {id: row.job}) "
             "MERGE (u)-[f:feedback {kind: row.kind}]->(j) ON CREATE SET f.at = datetime() "
-            "WITH u, row WHERE row.kind = 'dismissed' SET u.revision = $revision",
+            "SET u.revision = $revision",
             rows=rows,
             revision=revision,
         ).consume()
         withdraw_dismissed(tx, [row["user"] for row in rows if row["kind"] == "dismissed"])
 
     graph.change(write)
-
-
-def read_feedback(graph: Graph, user: str | None = None) -> list[tuple[str, str, str]]:
-    """(user, job, kind), in a fixed order."""
-    query = f"MATCH (u:User {'{id: $user}' if user else ''})-[f:feedback]->(j:Job) RETURN u.id, j.id, f.kind"
-    return sorted((row[0], row[1], row[2]) for row in graph.stream(query, user=user))
 
 
 def log_ranking(graph: Graph, entry: Row) -> None:

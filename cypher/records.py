@@ -14,18 +14,19 @@ from cypher.taxonomy import Concept, fingerprint, merge_concepts, stamp
 
 Verdict = Literal["added", "updated", "skipped", "erased", "conflict"]
 PLACE = ("location", "country", "region", "city")
+TERMS = ("remote", "employment_type", "salary_min", "salary_max", "salary_period", "salary_currency", "salary_yearly")
 FIELDS: dict[Side, tuple[str, ...]] = {
-    "User": PLACE,
-    "Job": (
-        *("title", *PLACE, "remote", "employment_type", "closes", "open", "text_vector"),
-        *("salary_min", "salary_max", "salary_period", "salary_currency", "salary_yearly"),
-    ),
+    "User": (*PLACE, *TERMS),
+    "Job": ("title", *PLACE, *TERMS, "closes", "open", "text_vector"),
 }
 NOUN: dict[Side, str] = {"User": "person", "Job": "job"}
 
 
 class Link(NamedTuple):
-    """A skill or occupation of a person or job. One found in text has `evidence`, the phrase that shows it."""
+    """A skill or occupation of a person or job. One found in text has `evidence`, the phrase that shows it.
+
+    On a CV, `recency` falls with the age of the role, and `prominence` with how far down it is first mentioned.
+    """
 
     id: str
     confidence: float = 1.0
@@ -34,6 +35,7 @@ class Link(NamedTuple):
     mentions: int = 1
     evidence: str | None = None
     vector: bytes | None = None
+    prominence: float = 1.0
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ class Entity:
     skills: list[Link] = field(default_factory=list)
     occupations: list[Link] = field(default_factory=list)
     fields: Row = field(default_factory=dict)
-    dismissed: list[str] = field(default_factory=list)
+    feedback: list[tuple[str, str]] = field(default_factory=list)  # a person's (job, kind)
 
 
 @dataclass(frozen=True)
@@ -164,15 +166,15 @@ def read_entities(
     where = "WHERE n.id IN $ids" if ids is not None else "WHERE n.revision > $since" if since is not None else ""
     links = ", ".join(
         f"[(n)-[r:{relation}]->(c:{kind}) | CASE WHEN r.evidence IS NULL AND r.essential IS NULL THEN c.id "
-        "ELSE r {id: c.id, .confidence, .essential, .recency, .mentions, .evidence, .vector} END]"
+        "ELSE r {id: c.id, .confidence, .essential, .recency, .mentions, .evidence, .vector, .prominence} END]"
         for kind, relation in LINKS[side].items()
     )
     fields = ", ".join("toString(n.closes)" if name == "closes" else f"n.{name}" for name in FIELDS[side])
-    dismissed = "[(n)-[:feedback {kind: 'dismissed'}]->(j:Job) | j.id]" if side == "User" else "[]"
-    query = f"MATCH (n:{side}) {where} RETURN n.id, {links}, [{fields}], {dismissed}"
-    for id_, skills, occupations, values, jobs in graph.stream(query, ids=ids, since=since):
+    feedback = "[(n)-[f:feedback]->(j:Job) | [j.id, f.kind]]" if side == "User" else "[]"
+    query = f"MATCH (n:{side}) {where} RETURN n.id, {links}, [{fields}], {feedback}"
+    for id_, skills, occupations, values, events in graph.stream(query, ids=ids, since=since):
         known = {name: value for name, value in zip(FIELDS[side], values, strict=True) if value is not None}
-        yield Entity(id_, _links(skills), _links(occupations), known, jobs)
+        yield Entity(id_, _links(skills), _links(occupations), known, sorted(map(tuple, events)))
 
 
 def _links(rows: list[Any]) -> list[Link]:
@@ -182,8 +184,9 @@ def _links(rows: list[Any]) -> list[Link]:
     return sorted(links, key=lambda link: link.id)
 
 
-def read_ids(graph: Graph, side: Side) -> list[str]:
-    return sorted(row[0] for row in graph.stream(f"MATCH (n:{side}) RETURN n.id"))
+def read_ids(graph: Graph, side: Side, with_feedback: bool = False) -> list[str]:
+    where = "WHERE EXISTS { (n)-[:feedback]-() }" if with_feedback else ""
+    return sorted(row[0] for row in graph.stream(f"MATCH (n:{side}) {where} RETURN n.id"))
 
 
 def search_ids(graph: Graph, side: Side, text: str, limit: int) -> list[Row]:

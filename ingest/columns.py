@@ -23,6 +23,10 @@ _NAMES = {
         "skills": _SKILLS,
         "occupations": f"{_OCCUPATIONS}, job title, current title, current role, current job, role, profession, position",
         **_PLACE,
+        "remote": "remote, open to remote, remote ok",
+        "salary": "expected salary, desired salary, salary expectation, minimum salary, salary",
+        "currency": "currency, salary currency",
+        "employment_type": "employment type, job type, desired employment type",
     },
     "Job": {
         "id": "id, job id, vacancy id, posting id, advert id, job ref, job reference, vacancy ref, vacancy reference, "

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import astuple
 from functools import cached_property
 
+import numpy as np
+
 from cypher.errors import InputError, NotReadyError
 from cypher.graph import Graph, Side, State
 from cypher.local_files import LocalFiles, to_bytes
@@ -35,7 +37,15 @@ class Knowledge:
 
     @cached_property
     def edges(self) -> list[Edge]:
-        return sorted(read_edges(self._graph))
+        def build() -> bytes:
+            edges = sorted(read_edges(self._graph))
+            names = sorted({name for edge in edges for name in edge})
+            numbers = {name: number for number, name in enumerate(names)}
+            return to_bytes({"names": names}, {"edges": np.array([numbers[name] for edge in edges for name in edge], np.int32)})
+
+        data, arrays = self._files.get("edges", self.token, build)
+        flat = [data["names"][number] for number in arrays["edges"].tolist()]
+        return list(zip(flat[::3], flat[1::3], flat[2::3], strict=True))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

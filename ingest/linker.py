@@ -14,10 +14,10 @@ from ingest.encoder import Floats, pack, unit
 from ingest.matcher import Matcher, Reading, clean_title, tokens
 from ingest.segments import Segment
 
-SKILL_THRESHOLD = 0.62
+SKILL_THRESHOLD = 0.6
 TITLE_THRESHOLD = 0.55
 CONTEXT_WEIGHT = 0.2
-MAX_SKILLS = 60
+MAX_SKILLS = 80
 MAX_ROLES = 8
 EVIDENCE_CHARACTERS = 140
 
@@ -93,8 +93,9 @@ class Linker:
         if not found:
             return Linked(), None
         context = unit(np.sum([readings[segment.text].vector for segment in found], axis=0))
+        first: dict[int, int] = {}
         hits: dict[int, list[tuple[float, Segment]]] = {}
-        for segment in found:
+        for position, segment in enumerate(found):
             reading = readings[segment.text]
             if reading.scores[0] < SKILL_THRESHOLD - 0.05:
                 continue
@@ -104,6 +105,7 @@ class Linker:
             for skill, confidence in chosen(reading, reading.scores + CONTEXT_WEIGHT * foreign.astype(np.float32)):
                 if side == "Job" or not self._is_origin(skill, segment):
                     hits.setdefault(skill, []).append((confidence, segment))
+                    first.setdefault(skill, position)
         links, vectors = [], []
         for skill in sorted(hits, key=lambda s: (-max(c for c, _ in hits[s]) - 0.05 * min(len(hits[s]), 4), s))[:MAX_SKILLS]:
             confidence, best = max(hits[skill], key=lambda hit: hit[0])
@@ -113,6 +115,7 @@ class Linker:
             if side == "User":
                 vector = vector if evidence == best.text else self.matcher.encoder.encode([evidence])[0]
                 link = link._replace(recency=max(segment.recency for _, segment in hits[skill]), vector=pack(vector))
+                link = link._replace(prominence=round(1 / (1 + first[skill] / 10), 2))
             else:
                 link = link._replace(essential=any(segment.essential for _, segment in hits[skill]))
             links.append(link)
@@ -159,10 +162,10 @@ class Linker:
             vector, scores = fits[clean_title(title)]
             best = int((scores + CONTEXT_WEIGHT * agreement).argmax())
             if clean_title(title) in self.matcher.generic:  # "driver": only the rest of the text can say which kind
-                best = int((scores + agreement).argmax())
+                best = int((0.5 * scores + agreement).argmax())
                 if context is None or agreement[best] < 0.45:
                     continue
-            if scores[best] >= TITLE_THRESHOLD:
+            if scores[best] >= TITLE_THRESHOLD - 0.1 * (clean_title(title) in self.matcher.generic):
                 id_ = self.matcher.occupations[best][0]
                 link = Link(id_, round(min(float(scores[best]), 1.0), 2), True, segment.recency, 1, title[:EVIDENCE_CHARACTERS], pack(vector) if side == "User" else None)
                 first = links.get(id_)

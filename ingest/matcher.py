@@ -73,15 +73,17 @@ def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> tuple[dict[s
     frequency = Counter(stem for concept in skills for stem in _stems(bare(concept.label)))
     titles = [name.lower() for c in occupations for name in (c.label, *c.aliases, *c.own_aliases)]
     heads = Counter(tokens(re.split(r" (?:of|in|for) |[,(]", title)[0] or "x")[-1] for title in titles if tokens(title[0]))
+    in_titles = Counter(word for title in titles for word in tokens(title))
+    labels = {concept.label.lower().split()[-1] for concept in occupations}
     data = {
         "skills": [(c.id, c.label, c.origin) for c in skills],
         "occupations": [(c.id, c.label, c.code.count(".")) for c in occupations],
         "exact": exact,
         "idf": {stem: float(np.log(1 + len(skills) / count)) for stem, count in frequency.items()},
         "words": sorted({part for word in written for part in (word.lower(), word.lower()[:6])}),
-        "title_words": sorted({word for title in titles for word in tokens(title)}),
+        "title_words": sorted(in_titles),
         "titles": sorted(set(titles)),
-        "heads": sorted({c.label.lower().split()[-1] for c in occupations} | {h for h, n in heads.items() if n > 4 and re.search(r"(er|or|ist|ant|ian|ive|ate|ern|ee)$", h)}),
+        "heads": sorted(word for word, count in heads.items() if count > 0.5 * in_titles[word] and (count > 2 or word in labels)),
         "generic": sorted(generic),
     }
     arrays = {

@@ -90,7 +90,7 @@ def _readings(parts: list[str], country: str | None) -> list[tuple[float, Place]
         for code in gazetteer["regions"].get(part, ())
         if (code[:2] == country if country else len(part) > 3 or (code[:2] in ("US", "CA", "AU") and part.isalpha()))
     ]
-    readings = [(1.05 if code[:2] == "US" else 0.9, Place(code[:2], code)) for _, code in regions]
+    readings = [(1.15 if code[:2] == "US" else 0.9, Place(code[:2], code)) for _, code in regions]
     for i, part in enumerate(parts):
         for city in (Place(*city) for city in gazetteer["cities"].get(part, ())):
             if country in (None, city.country):
@@ -98,7 +98,7 @@ def _readings(parts: list[str], country: str | None) -> list[tuple[float, Place]
                 agrees = any(j != i and code == city.region for j, code in regions)
                 # Outside the countries with ISO-coded regions, a mismatch is likelier a spelling than another town.
                 if agrees or not stated or (country and country not in ("US", "CA", "AU")):
-                    bonus = 0.1 * ((i, city.region) in regions)  # "New York" alone is the city, not its state
+                    bonus = 0.2 * ((i, city.region) in regions)  # "New York" alone is the city, not its state
                     readings.append((1.0 + agrees + bonus, city))
     return readings
 
@@ -119,7 +119,7 @@ def find_place(text: str, default: Place = Place()) -> Place:  # noqa: B008
     for i in dict.fromkeys([0, len(parts) - 1] if parts else []):  # a country stands first or last
         if country := gazetteer["countries"].get(parts[i]):
             within = _readings(parts[:i] + parts[i + 1 :], country)
-            readings += [(1.2 + score, place) for score, place in within] or [(1.2, Place(country))]
+            readings += [(1.2 + score, place) for score, place in within] or [(1.1 if i and len(parts[i]) == 2 else 1.25, Place(country))]
     readings += [(score + 0.15 * (place.country == default.country), place) for score, place in _readings(parts, None)]
     place = max(readings, key=lambda reading: reading[0], default=(0, Place()))[1]
     vaguer = place.city is None and place.country in (None, default.country) and place.region in (None, default.region)

@@ -27,7 +27,8 @@ _NUMBER = re.compile(r"(?<![\w+#])[$£€#]?\d[\d,./:–-]*(?:%|\+|[kKmM]\b|st\b
 def _without_pronoun(found: re.Match[str]) -> str:
     """ "She manages" and "they manage" both become "manage"."""
     verb = found[2] or ""
-    return re.sub(r"(?<=ch|sh|ss)es$|(?<!s)s$", "", re.sub(r"ies$", "y", verb)) if found[1] else verb
+    plain = re.sub(r"(?<=ch|sh|ss)es$|(?<!s)s$", "", re.sub(r"ies$", "y", verb)) if found[1] else verb
+    return f"{GAP} {plain}"
 
 
 def _name(text: str, is_known: Callable[[str], bool]) -> str:

@@ -108,6 +108,23 @@ def employment_type(text: str) -> str | None:
     return next((name for name, pattern in EMPLOYMENT_TYPES.items() if re.search(pattern, text.lower())), None)
 
 
+def _terms(cells: dict[str, str], pay_headers: str, country: str | None) -> Row:
+    """What a job offers, or a person asks for."""
+    fields: Row = {}
+    remote = cells.get("remote", "")
+    says_remote = re.search(r"(?i)^(?!.*\b(not?|hybrid)\b).*\bremote\b", f"{remote} {cells.get('location', '')[:300]}")
+    fields["remote"] = False if _NO.fullmatch(remote) else True if _YES.fullmatch(remote) or says_remote else None
+    if "employment_type" in cells:
+        fields["employment_type"] = employment_type(cells["employment_type"][:100])
+    pay_cells = [cells.get(name, "") for name in ("salary", "salary_min", "salary_max", "salary_period", "currency")]
+    if any(pay_cells[:3]):
+        pay_cells[3] = pay_cells[3] or pay_headers  # "Hourly rate (GBP)" gives the period and the currency
+        pay = parse_pay(*pay_cells, local=currency_of(country))  # type: ignore[misc]
+        fields |= {"salary_min": pay.low, "salary_max": pay.high, "salary_period": pay.period}
+        fields |= {"salary_currency": pay.currency, "salary_yearly": pay.yearly}
+    return {name: value for name, value in fields.items() if value is not None}
+
+
 class RecordReader:
     def __init__(self, side: Side, options: ReadOptions, notes: Notes) -> None:
         self.side, self.options, self.notes = side, options, notes
@@ -199,8 +216,9 @@ class RecordReader:
         text, optional = (documents.plain_text(cells.get(name, "")) for name in ("text", "optional_text"))
         record = Record(cells.get("id", ""), where, text, optional, **lists)  # type: ignore[arg-type]
         record.fields = self._place(cells)
+        record.fields |= _terms(cells, pay_headers, record.fields.get("country"))
         if self.side == "Job":
-            record.fields |= self._job(where, cells, order, pay_headers, record.fields.get("country"))
+            record.fields |= self._job(where, cells, order)
             if not (cells.get("title") or text or record.skills or record.occupations):
                 raise InputError(f"{where}: the job has no title, description or skills.")
             if "id" not in values or (not record.id and "salary_period" in values and values["id"] is None):
@@ -217,20 +235,9 @@ class RecordReader:
             text = ", ".join(filter(None, [place.city or (place.region or "")[3:], place.country]))
         return {name: value for name, value in {"location": text, **place._asdict()}.items() if value}
 
-    def _job(self, where: str, cells: dict[str, str], order: str | None, pay_headers: str, country: str | None) -> Row:
+    def _job(self, where: str, cells: dict[str, str], order: str | None) -> Row:
         fields: Row = {"title": " ".join(documents.plain_text(cells.get("title", "")).split())[:300] or None}
         fields["open"] = not _CLOSED.fullmatch(cells.get("open", ""))
-        remote = cells.get("remote", "")
-        says_remote = re.search(r"(?i)^(?!.*\b(not?|hybrid)\b).*\bremote\b", f"{remote} {cells.get('location', '')[:300]}")
-        fields["remote"] = False if _NO.fullmatch(remote) else True if _YES.fullmatch(remote) or says_remote else None
-        if "employment_type" in cells:
-            fields["employment_type"] = employment_type(cells["employment_type"][:100])
-        pay_cells = [cells.get(name, "") for name in ("salary", "salary_min", "salary_max", "salary_period", "currency")]
-        if any(pay_cells[:3]):
-            pay_cells[3] = pay_cells[3] or pay_headers  # "Hourly rate (GBP)" gives the period and the currency
-            pay = parse_pay(*pay_cells, local=currency_of(country))  # type: ignore[misc]
-            fields |= {"salary_min": pay.low, "salary_max": pay.high, "salary_period": pay.period}
-            fields |= {"salary_currency": pay.currency, "salary_yearly": pay.yearly}
         try:
             closes = parse_date(cells.get("closes", ""), order)
             fields["closes"] = closes.isoformat() if closes else None
