@@ -32,6 +32,17 @@ LINKS: dict[Side, dict[str, str]] = {
 logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its retries end in an error of ours
 
 
+def plain(value: Any) -> Any:
+    """A result as values that JSON can hold: times as ISO text, and bytes as hexadecimal."""
+    if isinstance(value, dict):
+        return {name: plain(item) for name, item in value.items()}
+    if hasattr(value, "iso_format"):
+        return value.iso_format()
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    return value.hex() if isinstance(value, bytes | bytearray) else value
+
+
 @dataclass(frozen=True)
 class State:
     """What local files compare themselves with. `revision` counts changes to people and jobs."""
@@ -115,7 +126,7 @@ class Graph:
             try:
                 if not write and session.run(f"EXPLAIN {query}", dict(parameters)).consume().query_type != "r":
                     raise InputError("This query writes. Add --write to allow that.")
-                return session.run(query, dict(parameters)).data()
+                return [plain(row) for row in session.run(query, dict(parameters)).data()]
             except ClientError as error:
                 raise InputError(f"Neo4j refused the query: {error.message}") from error
 

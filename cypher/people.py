@@ -4,26 +4,26 @@ from collections.abc import Sequence
 
 from neo4j import ManagedTransaction
 
-from cypher.graph import LINKS, Graph, Row
+from cypher.graph import LINKS, Graph, Row, Side, plain
 from cypher.rankings import withdraw_dismissed
 from cypher.records import erasure_digest
 from cypher.taxonomy import Concept, fingerprint, merge_concepts, stamp
 
 
-def correct(graph: Graph, user: str, add: Sequence[Concept], remove: Sequence[Concept]) -> None:
-    """Add or remove skills and occupations by hand. Later loads of the person's record respect this."""
+def correct(graph: Graph, user: str, add: Sequence[Concept], remove: Sequence[Concept], new: Sequence[Concept]) -> None:
+    """Add or remove skills and occupations by hand. Later loads respect this. `new` are concepts that the graph lacks."""
 
     def write(tx: ManagedTransaction, revision: int) -> None:
-        if invented := [concept for concept in add if concept.origin == "record"]:
-            merge_concepts(tx, invented, overwrite=False)
-            stamp(tx, fingerprint(revision, invented))
+        if new:
+            merge_concepts(tx, new, overwrite=False)
+            stamp(tx, fingerprint(revision, new))
         for concepts, adding in ((add, True), (remove, False)):
             for concept in concepts:
                 relation = LINKS["User"][concept.kind]
-                new, old = (relation, "rejected") if adding else ("rejected", relation)
+                made, old = (relation, "rejected") if adding else ("rejected", relation)
                 tx.run(
                     f"MATCH (u:User {{id: $user}}), (c:{concept.kind} {{id: $id}}) "
-                    f"MERGE (u)-[r:{new}]->(c) SET r.by_hand = true, u.revision = $revision "
+                    f"MERGE (u)-[r:{made}]->(c) SET r.by_hand = true, u.revision = $revision "
                     f"WITH u, c MATCH (u)-[old:{old}]->(c) DELETE old",
                     user=user,
                     id=concept.id,
@@ -47,6 +47,22 @@ def write_feedback(graph: Graph, rows: Sequence[Row]) -> None:
         withdraw_dismissed(tx, [row["user"] for row in rows if row["kind"] == "dismissed"])
 
     graph.change(write)
+
+
+def dismissers(graph: Graph, job: str) -> list[str]:
+    query = "MATCH (u:User)-[:feedback {kind: 'dismissed'}]->(:Job {id: $job}) RETURN u.id"
+    return [row[0] for row in graph.stream(query, job=job)]
+
+
+def absent(graph: Graph, side: Side, ids: Sequence[str]) -> set[str]:
+    query = f"UNWIND $ids AS id WITH id WHERE NOT EXISTS {{ (:{side} {{id: id}}) }} RETURN id"
+    return {row[0] for row in graph.stream(query, ids=ids)}
+
+
+def erased(graph: Graph, users: Sequence[str]) -> set[str]:
+    by_digest = {erasure_digest(user): user for user in users}
+    query = "MATCH (e:Erasure) WHERE e.digest IN $digests RETURN e.digest"
+    return {by_digest[row[0]] for row in graph.stream(query, digests=list(by_digest))}
 
 
 def log_ranking(graph: Graph, entry: Row) -> None:
@@ -74,12 +90,13 @@ def read_log(graph: Graph, user: str) -> list[Row]:
 
 def export(graph: Graph, user: str) -> Row:
     """Every property of the person and of each of their relationships, and their log."""
-    return graph.read(
+    held = graph.read(
         "MATCH (u:User {id: $user}) RETURN properties(u) AS properties, COLLECT { MATCH (u)-[r]-(n) "
         "RETURN {type: type(r), id: n.id, label: coalesce(n.label, n.title), properties: properties(r)} "
         "ORDER BY type(r), n.id } AS links",
         user=user,
-    )[0] | {"served_rankings": read_log(graph, user)}
+    )[0]
+    return {"user": user, **plain(held), "served_rankings": read_log(graph, user)}
 
 
 def erase(graph: Graph, user: str) -> None:

@@ -48,7 +48,7 @@ def write_rankings(graph: Graph, rows: Sequence[Row], model_version: str, token:
             UNWIND range(0, size(row.jobs) - 1) AS i MATCH (j:Job {id: row.jobs[i]})
             CREATE (u)-[:recommended {rank: i + 1, q_value: row.q_values[i]}]->(j)
             """,
-            rows=rows,
+            rows=[{name: row[name] for name in ("id", "jobs", "q_values")} for row in rows],
             version=model_version,
             token=token,
         ).consume()

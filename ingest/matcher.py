@@ -127,7 +127,7 @@ class Reading:
 
 class Matcher:
     def __init__(self, encoder: Encoder, data: dict[str, Any], arrays: dict[str, NDArray[Any]]) -> None:
-        self.encoder, self.arrays = encoder, arrays
+        self.encoder, self.data, self.arrays = encoder, data, arrays
         self.skills: list[tuple[str, str, str]] = data["skills"]
         self.occupations: list[tuple[str, str, int]] = data["occupations"]
         self.words, self.title_words, self.titles, self.heads, self.generic = (

@@ -51,7 +51,7 @@ class Model:
     def __init__(self, version: str, data: dict[str, Any], arrays: Arrays, encoder: Encoder, lookup: Lookup) -> None:
         self.version, self.data, self.arrays, self.encoder, self._lookup = version, data, arrays, encoder, lookup
         self.rows = {id_: row for row, id_ in enumerate(data["ids"])}
-        self._entries: dict[str, Entry] = {}
+        self.known: dict[str, Entry] = {}
 
     def _network(self, name: str) -> Network:
         session = onnx_session(self.arrays[name].tobytes())
@@ -76,12 +76,12 @@ class Model:
         """A concept that came after training is placed by its text alone. `extra` are ones that the graph lacks."""
         found, unseen = {}, []
         for id_ in set(ids):
-            if entry := self._entries.get(id_):
+            if entry := self.known.get(id_):
                 found[id_] = entry
             elif (row := self.rows.get(id_)) is not None:
                 rarity, isco, vector = (self.arrays[name][row] for name in ("rarity", "isco", "table"))
                 entry = Entry(row, self.data["labels"][row], self.data["origins"][row], float(rarity), int(isco), vector)
-                found[id_] = self._entries[id_] = entry
+                found[id_] = self.known[id_] = entry
             else:
                 unseen.append(id_)
         if unseen:
@@ -89,16 +89,14 @@ class Model:
             concepts = list(({c.id: c for c in extra if c.id in unseen} | {c.id: c for c in stored}).values())
             for concept, vector in zip(concepts, self.project(concept_text(self.encoder, concepts)) if concepts else (), strict=True):
                 found[concept.id] = Entry(-1, concept.label, concept.origin, self.data["unseen_rarity"], isco_code(concept), vector)
-            self._entries |= {concept.id: found[concept.id] for concept in stored}
+            self.known |= {concept.id: found[concept.id] for concept in stored}
         return found
 
     def embed(self, sums: NDArray[np.float64]) -> Floats:
         """Vectors from weighted sums of shape (rows, CHANNELS, DIMENSION). An empty profile gives zero."""
         lengths = np.sqrt(np.einsum("bcd,bcd->bc", sums, sums))
         # Skills count as a direction. Occupations keep their weight, up to that of one stated outright.
-        vectors = unit(self.student(sums / np.maximum(lengths, [1e-9, 1.0, 1e-9])[..., None]))
-        # Without this, jobs that resemble the average job are near everyone.
-        return unit(vectors - self.arrays["centre"] * vectors.any(1, keepdims=True))
+        return unit(self.student(sums / np.maximum(lengths, [1e-9, 1.0, 1e-9])[..., None]))
 
     def strength(self, fit: float) -> str:
         fair, strong = self.data["strength"]["thresholds"]

@@ -22,7 +22,7 @@ class Recipe:
     attention: bool = True
     teacher_steps: int = 30
     teacher_learning_rate: float = 0.002
-    title_weight: float = 1.5
+    title_weight: float = 1.0
     student_steps: int = 150
     episodes: int = 40
 

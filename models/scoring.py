@@ -31,10 +31,10 @@ from models.profiles import (
 )
 
 POOL = 200
-VOTERS = 50
-VOTE_TEMPERATURE = 0.08
+VOTERS = 100
+VOTE_TEMPERATURE = 0.12
 OVERLAP_STEPS = 100
-REWARD = {"cosine": 0.35, "consensus": 0.65, "coverage": 0.1, "occupation": 0.03, "locality": 0.12, "taste": 0.2}
+REWARD = {"cosine": 0.25, "consensus": 0.75, "coverage": 0.06, "occupation": 0.03, "locality": 0.12, "taste": 0.2}
 FEATURES = tuple(REWARD)
 Rows = NDArray[np.int64]
 
@@ -172,6 +172,11 @@ class Scorer:
         vectors = encode_people(self.model, batch)
         pool = self.pool(profiles, vectors, allowed, size).with_jobs(also)
         return pool, self.features(batch, vectors, pool)
+
+    def fits_of(self, profiles: Sequence[Profile], allowed: Mask, job: int) -> Floats:
+        """The fit of one job for each profile."""
+        parts = in_threads(lambda some: self.fit(self.describe(some, allowed, also=[job])[1][:, -1]), list(chunked(profiles, 64)))
+        return np.concatenate([np.zeros(0, np.float32), *parts])
 
     def signatures(self, rows: Rows) -> NDArray[np.uint64]:
         signatures: NDArray[np.uint64] = self.jobs.arrays["signatures"].view(np.uint64)[rows]

@@ -27,7 +27,6 @@ from models.scoring import FEATURES, Scorer
 from models.snapshot import Snapshot, is_held_out, shuffled
 from models.student import distil
 
-CENTRING = 0.5
 SIMULATED_PEOPLE = 512
 
 
@@ -74,10 +73,6 @@ def train_model(snapshot: Snapshot, encoder: Encoder, recipe: Recipe, seed: int,
     student, curves["Student"] = distil(teacher, table, bags, recipe.student_steps)
     arrays |= {"table": table.cpu().numpy(), "student": np.frombuffer(to_onnx(student, (CHANNELS, DIMENSION)), np.uint8)}
 
-    arrays["centre"] = np.zeros(DIMENSION, np.float32)
-    sample = set(shuffled([job.id for job in snapshot.jobs])[:1000])
-    if len(sample) >= 20:
-        arrays["centre"] = CENTRING * Index("Job").updated(model, (j for j in snapshot.jobs if j.id in sample)).arrays["vectors"].mean(0)
     scorer = Scorer(model, Index("Job").updated(model, snapshot.jobs))
     q_network, curves["Q-learning"] = train_q(_experience(scorer, seen, seed), recipe.episodes, seed)
     arrays |= {"fit": np.frombuffer(to_onnx(q_network.fit, (len(FEATURES),)), np.uint8), "redundancy": q_network.redundancy_table()}

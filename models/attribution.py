@@ -1,0 +1,65 @@
+"""SHAP and LIME over a person's real items. Both re-run the scoring that made the ranking, over the same pool."""
+
+import threading
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from models.profiles import Batch, Profile, encode_people
+from models.scoring import Pool, Scorer
+
+SHAP_SAMPLES = 1100  # up to ten items, that is every subset, and the values are exact
+LIME_SAMPLES = 600
+Values = NDArray[np.float64]
+_global_random_state = threading.Lock()
+
+
+class Game:
+    """The fit of some jobs, as a function of which of a person's items are present."""
+
+    def __init__(self, scorer: Scorer, profile: Profile, pool: Pool, jobs: Sequence[int]) -> None:
+        self.size, self.jobs = len(profile.items), len(jobs)
+        self._scorer, self._batch, self._pool = scorer, Batch.of([profile]), pool.with_jobs(jobs)
+
+    def __call__(self, masks: NDArray[Any]) -> Values:
+        """One row of fits for each row of `masks`, all in one batch."""
+        masks = np.asarray(masks, np.float64)
+        vectors = encode_people(self._scorer.model, self._batch, masks)
+        features = self._scorer.features(self._batch, vectors, self._pool, masks, slice(-self.jobs, None))
+        return self._scorer.fit(features).astype(np.float64)
+
+
+def shap_values(game: Game, samples: int = SHAP_SAMPLES) -> Values:
+    """Items by jobs. With the empty profile's fit, each column adds up to the job's fit."""
+    from shap import KernelExplainer
+
+    with _global_random_state, warnings.catch_warnings(action="ignore"):  # KernelExplainer draws from numpy's global state
+        state = np.random.get_state()
+        np.random.seed(0)
+        try:
+            explainer = KernelExplainer(game, np.zeros((1, game.size)))
+            values = explainer.shap_values(np.ones(game.size), nsamples=max(samples, 8 * game.size), l1_reg=False, silent=True)
+        finally:
+            np.random.set_state(state)
+    return np.asarray(values, np.float64).reshape(game.size, game.jobs)
+
+
+def lime_values(game: Game) -> tuple[Values, Values]:
+    """Items by jobs, and each job's intercept: a linear model of the fit near the whole profile."""
+    from lime.lime_base import LimeBase
+
+    rng = np.random.default_rng(0)
+    count = max(LIME_SAMPLES, 8 * game.size)
+    masks = (rng.random((count, game.size)) >= rng.uniform(0, 0.5, (count, 1))).astype(np.float64)
+    masks[0] = 1
+    fits, distances = game(masks), 1 - np.sqrt(masks.mean(1))  # the cosine distance, as LIME uses for text
+    explainer = LimeBase(lambda distance: np.exp(-((distance / 0.25) ** 2) / 2), random_state=0)
+    values, intercepts = np.zeros((game.size, game.jobs)), np.zeros(game.jobs)
+    for job in range(game.jobs):
+        intercepts[job], weights, *_ = explainer.explain_instance_with_data(masks, fits, distances, job, game.size, "none")
+        for item, weight in weights:
+            values[item, job] = weight
+    return values, intercepts

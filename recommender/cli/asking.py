@@ -1,0 +1,105 @@
+"""Commands that ask the model something."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from recommender.cli import show
+from recommender.cli.common import FILE, command, connect, emit, filter_options, filters_of, flag, k_option, options, ray_option, say
+
+if TYPE_CHECKING:
+    from recommender.people import Person
+
+person_options = options(
+    click.option("--user", metavar="ID", help="A stored person."),
+    click.option("--skills", metavar='"A, B"', help="Skills, as ids or labels."),
+    click.option("--cv", type=FILE, help="A CV, which is not stored."),
+    click.option("--with-skill", multiple=True, metavar="SKILL", help="Try this skill as if it were learnt. Repeatable."),
+)
+job_filters = filter_options("--min-salary")
+html_option = click.option("--html", type=FILE, help="Also write a self-contained page.")
+
+
+def _person(given: dict[str, Any], everyone: bool = False) -> "Person":
+    """Takes the person's options out of `given`."""
+    user, skills, cv, tried = (given.pop(name) for name in ("user", "skills", "cv", "with_skill"))
+    if sum(value is not None for value in (user, skills, cv)) + everyone != 1 or (everyone and tried):
+        raise click.UsageError("Give one of --user, --skills and --cv" + ", or --all." * ("everyone" in click.get_current_context().params))
+    from ingest.documents import read_document
+    from ingest.records import names
+    from recommender.people import Person
+
+    return Person(user, [*names(skills), *tried], text=read_document(cv) if cv else "")
+
+
+@command()
+@person_options
+@click.option("--all", "everyone", is_flag=True, help="Every stored person; with --json, one line each.")
+@k_option()
+@click.option("--explain", "explained", is_flag=True, help="Explain each job.")
+@job_filters
+@ray_option
+def recommend(everyone: bool, k: int, explained: bool, ray: str | None, **given: Any) -> None:
+    """Rank jobs for a person."""
+    person, kg, filters = _person(given, everyone), connect(), filters_of(given)
+    for result in kg.recommend_all(k, filters, ray=ray) if everyone else [kg.recommend(person, k, filters)]:
+        jobs = [job.job for job in result.recommendations] if explained else []
+        reasons = kg.explain_many(result.user if everyone and result.user else person, jobs, filters=filters) if jobs else []
+        if reasons and flag("json"):
+            rows = [asdict(job) | {"explanation": reason} for job, reason in zip(result.recommendations, reasons, strict=True)]
+            emit(asdict(result) | {"recommendations": rows}, "")
+            continue
+        emit(result, show.recommendations)
+        for reason in reasons:
+            show.explanation(reason)
+
+
+@command()
+@click.option("--job", required=True, metavar="ID")
+@k_option()
+@filter_options("--max-salary")
+def candidates(job: str, k: int, **given: Any) -> None:
+    """Rank people for a job."""
+    emit(connect().candidates(job, k, filters_of(given)), show.candidates)
+
+
+@command()
+@person_options
+@click.option("--job", required=True, metavar="ID")
+@click.option("--method", type=click.Choice(["all", "paths", "shap", "lime"]), default="all", show_default=True)
+@html_option
+@job_filters
+def explain(job: str, method: str, html: Path | None, **given: Any) -> None:
+    """Say why a job fits a person, or why it does not."""
+    person = _person(given)
+    result = connect().explain(person, job, method, filters_of(given))
+    if html:
+        from recommender.pages import render
+
+        html.write_text(render("explanation.html", e=result, standalone=True), encoding="utf-8")
+        say(f"Wrote {html}")
+    emit(result, show.explanation)
+
+
+@command()
+@person_options
+@click.option("--target", metavar="OCCUPATION", help="Also give a route to this occupation.")
+@k_option()
+@job_filters
+def advise(target: str | None, k: int, **given: Any) -> None:
+    """Skills to learn next, and career steps."""
+    person = _person(given)
+    emit(connect().advise(person, target, k, filters_of(given)), show.advice)
+
+
+@command()
+@click.argument("file", type=FILE)
+@click.option("--job", is_flag=True, help="The file is an advert whose first line is its title.")
+def extract(file: Path, job: bool) -> None:
+    """Show the skills and occupations in a CV. Nothing is stored."""
+    emit(connect().extract(file, job=job), show.profile)
+
+
+COMMANDS = [recommend, candidates, explain, advise, extract]

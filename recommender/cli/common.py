@@ -1,0 +1,146 @@
+"""What commands share: options, choosing the graph, and turning errors into messages."""
+
+import functools
+import logging
+import re
+import sys
+import warnings
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+import orjson
+
+from cypher.errors import CareerKGError, NotReadyError
+from cypher.progress import log
+from cypher.settings import Settings
+
+if TYPE_CHECKING:
+    from models.facets import Filters
+    from recommender.api import CareerKG
+
+Command = Callable[..., None]
+FILE = click.Path(path_type=Path)
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: object) -> str:
+    """Users' text without the characters that would steer a terminal."""
+    return _CONTROL.sub("", str(text))
+
+
+def options(*decorators: Callable[[Command], Command]) -> Callable[[Command], Command]:
+    return lambda function: functools.reduce(lambda inner, decorate: decorate(inner), reversed(decorators), function)
+
+
+def _remember(context: click.Context, option: click.Parameter, value: bool) -> None:
+    context.meta[option.name or ""] = value or context.meta.get(option.name or "", False)
+
+
+def command(name: str | None = None, group: click.Group | None = None) -> Callable[[Command], click.Command]:
+    """A command that takes --json and --demo, logs to standard error, and exits with 1 on our own errors."""
+
+    def decorate(function: Command) -> click.Command:
+        @functools.wraps(function)
+        def run(**arguments: Any) -> None:
+            if not sys.warnoptions:
+                warnings.simplefilter("ignore")
+            handler = logging.StreamHandler()
+            log.handlers, log.propagate = [handler], False
+            log.setLevel(logging.INFO)
+            try:
+                function(**arguments)
+            except BrokenPipeError:
+                raise
+            except CareerKGError as error:
+                raise click.ClickException(printable(error)) from error
+            except OSError as error:
+                raise click.ClickException(printable(f"{error.filename}: {error.strerror}." if error.filename else error)) from error
+
+        made = (group.command if group else click.command)(name, context_settings={"help_option_names": ["-h", "--help"]})(run)
+        for flag, text in (("--json", "Print only JSON on standard output."), ("--demo", "Use the demo's graph.")):
+            made.params.append(click.Option([flag], is_flag=True, expose_value=False, callback=_remember, help=text))
+        return made
+
+    return decorate
+
+
+def flag(name: str) -> bool:
+    return bool(click.get_current_context().meta.get(name))
+
+
+def say(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def emit(result: Any, show: Callable[[Any], None] | str) -> None:
+    if flag("json"):
+        click.echo(orjson.dumps(result, default=str))
+    elif isinstance(show, str):
+        click.echo(printable(show))
+    else:
+        show(result)
+
+
+def own_settings() -> Settings:
+    settings = Settings.from_env()
+    return settings.for_demo() if flag("demo") else settings
+
+
+def settings_with_data(required: bool = True) -> Settings:
+    """The user's own graph, or the demo's while they have no data and no NEO4J_URI."""
+    from cypher.server import LocalServer
+
+    settings = own_settings()
+    if settings.connection:
+        return settings
+    created = LocalServer(settings).created
+    if not settings.demo and LocalServer(settings.for_demo()).created:
+        from cypher.backup import has_data
+
+        if not has_data(settings):
+            say("You have no data of your own yet, so this uses the demo's synthetic graph.")
+            return settings.for_demo()
+    if required and not created:
+        own = "" if settings.demo else ", or load your own with `careerkg ingest`"
+        raise NotReadyError(f"There is no data yet. Run `careerkg demo`{own}.")
+    return settings
+
+
+def connect(settings: Settings | None = None) -> "CareerKG":
+    from recommender.api import CareerKG
+
+    return click.get_current_context().with_resource(CareerKG(settings or settings_with_data()))
+
+
+def pairs(_: click.Context, option: click.Parameter, values: Sequence[str]) -> list[tuple[str, str]]:
+    if bad := [value for value in values if "=" not in value]:
+        raise click.BadParameter(f"{bad[0]!r} must have the form {option.metavar}.")
+    return [(name.strip(), rest) for name, _, rest in (value.partition("=") for value in values)]
+
+
+as_of_option = click.option(
+    "--as-of", type=click.DateTime(["%Y-%m-%d"]), callback=lambda _, __, day: day and day.date(), help="Judge closing dates as on this day."
+)
+ray_option = click.option("--ray", metavar="ADDRESS", help="Share the work over this Ray cluster.")
+
+
+def k_option(default: int = 5) -> Callable[[Command], Command]:
+    return click.option("-k", type=click.IntRange(1, 1000), default=default, show_default=True, help="How many results.")
+
+
+def filter_options(*salary_names: str) -> Callable[[Command], Command]:
+    return options(
+        click.option("--location", help="Only in this city, region or country."),
+        click.option("--remote/--no-remote", default=None, help="Only remote work, or none."),
+        click.option(*salary_names, "salary", metavar="PAY", help="Such as 40000, '£35k' or '20 USD an hour'. Unknown pay is kept."),
+        click.option("--employment-type", help="full-time, part-time, contract, temporary, internship or volunteer."),
+        as_of_option,
+    )
+
+
+def filters_of(given: dict[str, Any]) -> "Filters":
+    from models.facets import Filters
+
+    return Filters(**given)

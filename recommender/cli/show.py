@@ -1,0 +1,164 @@
+"""Results in the terminal."""
+
+import shutil
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from recommender.cli.common import printable
+from recommender.results import Advice, Candidates, Contribution, Explanation, GraphPath, ProfileView, Recommendations, Terms
+
+if TYPE_CHECKING:
+    from ingest.loader import Summary
+
+_COLOURS = {"strong": "green", "fair": "yellow", "weak": "red"}
+Cell = object | tuple[str, str]  # text, or text and its style
+
+
+def _print(renderable: Any) -> None:
+    from rich.console import Console
+
+    Console(width=shutil.get_terminal_size((120, 24)).columns).print(renderable)
+
+
+def _text(cell: Cell) -> Any:
+    from rich.text import Text
+
+    text, style = cell if isinstance(cell, tuple) else (cell, "")
+    return Text(printable("" if text is None else text), style=style)
+
+
+def line(text: str, style: str = "") -> None:
+    _print(_text((text, style)))
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], spaced: bool = False) -> None:
+    from rich import box
+    from rich.table import Table
+
+    grid = Table(box=box.HORIZONTALS if spaced else box.SIMPLE_HEAD, show_lines=spaced, pad_edge=False)
+    for header in headers:
+        grid.add_column(_text(header), overflow="fold")
+    for row in rows:
+        grid.add_row(*map(_text, row))
+    _print(grid)
+
+
+def some(labels: Sequence[str], most: int = 4) -> str:
+    return "; ".join(labels[:most]) + (f" (+{len(labels) - most} more)" if len(labels) > most else "") if labels else "none"
+
+
+def _about(title: str, id_: str, terms: Terms) -> str:
+    return "\n".join(filter(None, [title, ", ".join(filter(None, [id_, *terms.words]))]))
+
+
+def recommendations(result: Recommendations) -> None:
+    line(f"Jobs for {result.user or 'this profile'}", "bold")
+    if result.recommendations:
+        rows = [
+            (r.rank, _about(r.title, r.job, r.terms), f"{r.q_value:.3f}", (r.strength, _COLOURS[r.strength]), some(r.matched_skills), some(r.missing_skills))
+            for r in result.recommendations
+        ]
+        table(["#", "Job", "Q-value", "Match", "Matched skills", "Missing skills"], rows, spaced=True)
+    for note in result.notes:
+        line(note, "yellow")
+
+
+def candidates(result: Candidates) -> None:
+    line(f"Candidates for {result.title} ({result.job})", "bold")
+    rows = [
+        (c.rank, _about(c.user, "", c.terms), f"{c.fit:.3f}", (c.strength, _COLOURS[c.strength]), c.reason, some(c.missing_skills))
+        for c in result.candidates
+    ]
+    if rows:
+        table(["#", "Person", "Fit", "Match", "Why", "Missing skills"], rows, spaced=True)
+    else:
+        line("Nobody with known skills passes the filters.")
+
+
+def path_text(path: GraphPath) -> str:
+    arrows = (f" -{r.type}-> " if r.forward else f" <-{r.type}- " for r in path.relations)
+    return path.nodes[0].label + "".join(arrow + node.label for arrow, node in zip(arrows, path.nodes[1:], strict=True))
+
+
+def _bar(value: float, largest: float) -> tuple[str, str]:
+    cells = round(12 * abs(value) / largest)
+    return (" " * 12 + "│" + "█" * cells, "green") if value >= 0 else (("█" * cells).rjust(12) + "│", "red")
+
+
+def explanation(result: Explanation) -> None:
+    line(f"{result.title} ({result.job}): Q-value {result.q_value:.3f}" + (f", place {result.rank}" if result.rank else ""), "bold")
+    line(" ".join(filter(None, [result.sentence, result.why_not])))
+    rows: list[tuple[Cell, ...]] = [(("matched", "green"), s.label, s.evidence) for s in result.matched_skills]
+    rows += [(("related", "yellow"), f"{r.wanted} (you have: {r.held.label})", r.held.evidence) for r in result.related_skills]
+    table(["", "Skill", "From the CV"], [*rows, (("missing", "red"), some(result.missing_skills, 10), None)])
+    for path in result.paths:
+        line(f"  {path_text(path)}")
+    if shown := result.main_contributions:
+        largest = max(abs(c.value) for c in shown) or 1
+        lime = {(c.kind, c.id): f"{c.value:+.3f}" for c in result.lime}
+
+        def row(c: Contribution) -> list[Cell]:
+            return [c.label, _bar(c.value, largest), f"{c.value:+.3f}", *([lime.get((c.kind, c.id))] if lime else [])]
+
+        table(["Contribution", "", "LIME" if result.method == "lime" else "SHAP", *(["LIME"] if lime else [])], map(row, shown))
+
+
+def advice(result: Advice) -> None:
+    if result.skills:
+        rows = [(s.label, s.jobs_opened, s.jobs_asking, f"{s.gain:+.3f}", "; ".join(s.examples)) for s in result.skills]
+        table(["Skill to learn", "Jobs opened", "Near jobs that ask", "Gain in fit", "Such as"], rows)
+        line("A job is opened when its match moves up, from weak to fair or from fair to strong.", "dim")
+    else:
+        line("No single skill would improve these matches.")
+    if result.start:
+        line(f"Route from {result.start.label}{' (inferred from skills)' * result.start.inferred}", "bold")
+        rows_ = [(n, step.label, step.open_jobs, some(step.skills_to_gain, 5)) for n, step in enumerate(result.route, 1)]
+        table(["Step", "Occupation", "Open jobs", "Skills to gain"], rows_)
+
+
+def profile(result: ProfileView) -> None:
+    for name, found in (("Occupation", result.occupations), ("Skill", result.skills)):
+        if found:
+            table([name, "Confidence", "Evidence"], [(f.label, f"{f.confidence:.2f}", "inferred from skills" if f.inferred else f.evidence) for f in found])
+        else:
+            line(f"No {name.lower()} found.")
+
+
+def summary(result: "Summary") -> None:
+    for name, mapping in result.columns.items():
+        line(f"{name}: " + ", ".join(f"{field} = {header}" for field, header in mapping.items()), "dim")
+    table(["", "Added", "Updated", "Unchanged"], [(name, *(f"{n:,}" for n in counts.values())) for name, counts in result.counts.items()])
+    facts = {
+        "Skills that the taxonomy lacks, added as their own": result.new_skills,
+        "ESCO links skipped, since they name a concept that is not in the download": result.skipped_links,
+        "Jobs past their closing date, which are not offered (--as-of DATE looks back)": result.expired,
+        "Jobs closed because the feed no longer lists them": result.closed,
+        f"People with no known skill or occupation ({some(result.empty)})": len(result.empty),
+    }
+    for text, count in facts.items():
+        if count:
+            line(f"{text}: {count:,}")
+    for warning in result.warnings[:20]:
+        line(warning, "yellow")
+    if len(result.warnings) > 20:
+        line(f"... and {len(result.warnings) - 20:,} more; --json lists them all.", "yellow")
+    for problem in result.unreadable:
+        line(f"Not loaded: {problem}", "red")
+
+
+def evaluation(result: dict[str, Any]) -> None:
+    line(f"At k = {result['k']}, over {result['queries']:,} queries, with 95% intervals. Relevance is from {result['relevance']}.")
+    names = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall", "f1": "F1", "mrr": "MRR"}
+    shares = {"coverage": "Coverage", "near_duplicates": "Near-duplicates", "paper_overlap": "Paper's measure"}
+    rows = [
+        [ranker, *("{mean:.3f}\n{low:.2f}–{high:.2f}".format(**m[name]) for name in names), *(f"{m[name]:.1%}" for name in shares)]
+        for ranker, m in result["rankers"].items()
+    ]
+    table(["Ranker", *names.values(), *shares.values()], rows, spaced=True)
+    if links := result.get("link_prediction"):
+        line("Link prediction by TransE on an 85/15 split: MRR {mrr:.3f}, hits@10 {hits_at_10:.3f}.".format(**links))
+    if checked := result.get("faithfulness"):
+        line(
+            "Over {people} people, removing the three top-credited skills moves the fit {shap_ratio:.1f} (SHAP) and {lime_ratio:.1f} (LIME) "
+            "times as much as three at random. The two agree with a rank correlation of {rank_correlation:.2f}.".format(**checked)
+        )

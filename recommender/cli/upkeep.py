@@ -1,0 +1,120 @@
+"""Commands that keep the graph current, and the service."""
+
+from pathlib import Path
+
+import click
+import orjson
+
+from recommender.cli import show
+from recommender.cli.common import FILE, command, connect, emit
+
+job = click.Group("job", help="Close a job, or open it again.")
+user = click.Group("user", help="See, correct, export or erase what is held on a person.")
+id_argument = click.argument("id_", metavar="ID")
+
+
+@command("close", job)
+@id_argument
+def close_job(id_: str) -> None:
+    """Stop offering a job. Later loads do not reopen it."""
+    connect().close_job(id_)
+    emit({"job": id_, "open": False}, f"{id_} is closed.")
+
+
+@command("open", job)
+@id_argument
+def open_job(id_: str) -> None:
+    """Offer a closed job again, until its closing date."""
+    connect().open_job(id_)
+    emit({"job": id_, "open": True}, f"{id_} is open.")
+
+
+@command("show", user)
+@id_argument
+def show_user(id_: str) -> None:
+    """A person's skills and occupations."""
+    emit(connect().profile(id_), show.profile)
+
+
+@command("correct", user)
+@id_argument
+@click.option("--add", multiple=True, metavar="SKILL")
+@click.option("--remove", multiple=True, metavar="SKILL")
+@click.option("--occupations", is_flag=True, help="The names are occupations.")
+def correct(id_: str, add: tuple[str, ...], remove: tuple[str, ...], occupations: bool) -> None:
+    """Add or remove skills by hand. Later loads keep the correction."""
+    if not (add or remove):
+        raise click.UsageError("Give --add or --remove.")
+    connect().correct(id_, add, remove, occupations=occupations)
+    emit({"user": id_, "added": add, "removed": remove}, f"{id_} is corrected.")
+
+
+@command("export", user)
+@id_argument
+def export(id_: str) -> None:
+    """Print everything that is held on a person, as JSON."""
+    held = connect().export_user(id_)
+    emit(held, orjson.dumps(held, option=orjson.OPT_INDENT_2).decode())
+
+
+@command("log", user)
+@id_argument
+def served(id_: str) -> None:
+    """The rankings that the service has given a person."""
+    entries = connect().served_rankings(id_)
+    emit(entries, lambda _: show.table(["When", "Model", "Jobs"], [(e["at"][:19], e["model_version"], ", ".join(e["jobs"])) for e in entries]))
+
+
+@command("erase", user)
+@id_argument
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def erase(id_: str, yes: bool) -> None:
+    """Remove a person from the graph, the caches and the log, for good."""
+    kg = connect()
+    kg.export_user(id_)  # an unknown id fails before the question
+    if not yes:
+        click.confirm(f"Erase {id_!r}? This cannot be undone.", abort=True, err=True)
+    kg.erase_user(id_)
+    emit({"user": id_, "erased": True}, f"{id_} is erased, and later loads will leave that id out. Older dumps still hold them.")
+
+
+@command("readmit", user)
+@id_argument
+def readmit(id_: str) -> None:
+    """Let an erased id be loaded again."""
+    was_erased = connect().readmit_user(id_)
+    emit({"user": id_, "readmitted": was_erased}, f"{id_} can be loaded again." if was_erased else f"{id_} was not erased.")
+
+
+@command()
+@click.argument("file", type=FILE, required=False)
+@click.option("--user", "user_id", metavar="ID")
+@click.option("--job", "job_id", metavar="ID")
+@click.option("--kind", type=click.Choice(["viewed", "applied", "dismissed", "hired"]))
+def feedback(file: Path | None, user_id: str | None, job_id: str | None, kind: str | None) -> None:
+    """Record one event, or a FILE with the columns user, job and kind."""
+    if file and not (user_id or job_id or kind):
+        count = connect().feedback_file(file)
+    elif user_id and job_id and kind and not file:
+        connect().feedback(user_id, job_id, kind)
+        count = 1
+    else:
+        raise click.UsageError("Give a FILE, or all of --user, --job and --kind.")
+    emit({"stored": count}, f"Events stored: {count:,}. They count at once, and the next `careerkg train` learns from them.")
+
+
+@command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs CAREERKG_TOKEN.")
+@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
+@click.option("--allow-host", multiple=True, metavar="NAME", help="A name by which clients reach the service. Repeatable.")
+@click.option("--log-days", type=click.IntRange(1, 36500), default=180, show_default=True, help="How long to keep served rankings.")
+def serve(host: str, port: int, allow_host: tuple[str, ...], log_days: int) -> None:
+    """Run the web app and the HTTP API."""
+    from recommender.web.app import run
+    from recommender.web.guard import Access
+
+    access = Access.for_address(host, allow_host)
+    run(connect(), access, host, port, log_days)
+
+
+COMMANDS = [job, user, feedback, serve]
