@@ -17,7 +17,10 @@ def guide() -> str:
         "Each person's best jobs are joined to them by <code>recommended</code>.</p>"
         "<p>Each slide has one query. Click it, change the ids, and run it.</p>",
         *(
-            f'<h3>{escape(query.name)}</h3><p>{escape(query.purpose)}</p><pre class="code runnable">{escape(query.inlined())}</pre>'
+            (
+                f'<h3>{escape(query.name)}</h3><p>{escape(query.purpose)}</p><pre class="code '
+                f'runnable">{escape(query.inlined())}</pre>'
+            )
             for query in named_queries().values()
         ),
     ]
@@ -37,5 +40,7 @@ def with_guide(browser_jar: Path, target: Path) -> Path:
 def browser_url(http: int, bolt: int, user: str | None) -> str:
     """Browser loads guides only from the name localhost."""
     base = f"http://localhost:{http}/browser/"
-    command, argument = ("edit", named_queries()["person-graph"].inlined(user=user)) if user else ("play", f"{base}careerkg.html")
+    command, argument = (
+        ("edit", named_queries()["person-graph"].inlined(user=user)) if user else ("play", f"{base}careerkg.html")
+    )
     return f"{base}?dbms=bolt://neo4j@localhost:{bolt}&cmd={command}&arg={quote(argument, safe='')}"

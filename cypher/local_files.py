@@ -22,14 +22,18 @@ _TYPES = {"F32": "f4", "F64": "f8", "I64": "i8", "I32": "i4", "U8": "u1", "BOOL"
 def to_bytes(data: Mapping[str, Any], arrays: Arrays) -> bytes:
     """The safetensors format, with the document as one more array."""
     document = np.frombuffer(orjson.dumps(data), np.uint8)
-    return safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()} | {"document": document})
+    return safetensors.numpy.save(
+        {name: np.ascontiguousarray(a) for name, a in arrays.items()} | {"document": document}
+    )
 
 
 def from_bytes(content: bytes | mmap.mmap) -> Bundle:
     """Arrays are views of `content`. The library's own reader would copy them."""
     start = 8 + int.from_bytes(content[:8], "little")
     arrays = {
-        name: np.frombuffer(content, _TYPES[at["dtype"]], int(np.prod(at["shape"])), start + at["data_offsets"][0]).reshape(at["shape"])
+        name: np.frombuffer(
+            content, _TYPES[at["dtype"]], int(np.prod(at["shape"])), start + at["data_offsets"][0]
+        ).reshape(at["shape"])
         for name, at in json.loads(content[8:start]).items()
     }
     return orjson.loads(arrays.pop("document").tobytes()), arrays

@@ -42,7 +42,9 @@ def named_queries() -> dict[str, NamedQuery]:
         text = path.read_text(encoding="utf-8")
         parameters, purpose, statement = text.split("\n", 2)
         examples = json.loads(re.sub(r"(\w+):", r'"\1":', parameters.removeprefix(":param ").rstrip(";")))
-        queries[path.stem] = NamedQuery(path.stem, purpose.removeprefix("// "), examples, statement.strip().rstrip(";"), text)
+        queries[path.stem] = NamedQuery(
+            path.stem, purpose.removeprefix("// "), examples, statement.strip().rstrip(";"), text
+        )
     return queries
 
 
@@ -58,10 +60,14 @@ def run_query(graph: "Graph", cypher: str, parameters: Mapping[str, Any], write:
         raise NotFoundError(f"No query is called {cypher!r}. The named queries are {', '.join(queries)}.")
     missing = [name for name, example in query.examples.items() if isinstance(example, str) and name not in parameters]
     if missing or set(parameters) - set(query.examples):
-        raise InputError(f"{query.name} takes {' '.join(f'--param {name}={value!r}' for name, value in query.examples.items())}.")
+        raise InputError(
+            f"{query.name} takes {' '.join(f'--param {name}={value!r}' for name, value in query.examples.items())}."
+        )
     from cypher.records import read_entity
 
-    values = query.examples | {name: str(v) if isinstance(query.examples[name], str) else v for name, v in parameters.items()}
+    values = query.examples | {
+        name: str(v) if isinstance(query.examples[name], str) else v for name, v in parameters.items()
+    }
     if "user" in values:
         read_entity(graph, "User", values["user"])
     if "job" in values:

@@ -31,7 +31,13 @@ def neighbourhood(graph: Graph, ids: Sequence[str], hops: int) -> dict[str, set[
     return reached
 
 
-def bridges(graph: Graph, held: Sequence[str], wanted: Sequence[str], job_occupations: Sequence[str], own_occupations: Sequence[str]) -> list[Row]:
+def bridges(
+    graph: Graph,
+    held: Sequence[str],
+    wanted: Sequence[str],
+    job_occupations: Sequence[str],
+    own_occupations: Sequence[str],
+) -> list[Row]:
     """Paths through the taxonomy from a person's skills and occupations to a job's.
 
     Each has `nodes` (id, label, kind) and `relations` (type, and whether it points along the path).

@@ -11,7 +11,9 @@ from cypher.taxonomy import Concept, fingerprint, merge_concepts, stamp
 
 
 def correct(graph: Graph, user: str, add: Sequence[Concept], remove: Sequence[Concept], new: Sequence[Concept]) -> None:
-    """Add or remove skills and occupations by hand. Later loads respect this. `new` are concepts that the graph lacks."""
+    """Add or remove skills and occupations by hand. Later loads respect this. `new` are concepts that the graph
+    lacks.
+    """
 
     def write(tx: ManagedTransaction, revision: int) -> None:
         if new:

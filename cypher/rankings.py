@@ -71,7 +71,9 @@ def unembedded(graph: Graph, label: str, model_version: str) -> list[str]:
     return sorted(row[0] for row in graph.stream(query + "RETURN n.id", version=model_version))
 
 
-def write_embeddings(graph: Graph, label: Side | str, rows: Sequence[tuple[str, list[float] | None]], version: str) -> None:
+def write_embeddings(
+    graph: Graph, label: Side | str, rows: Sequence[tuple[str, list[float] | None]], version: str
+) -> None:
     query = f"""
         UNWIND $rows AS row MATCH (n:{label} {{id: row[0]}})
         SET n.embedded_for = $version + toString(coalesce(n.revision, 0))

@@ -72,7 +72,9 @@ def erasure_digest(user: str) -> str:
     return hashlib.sha256(user.encode()).hexdigest()
 
 
-def judge(run: Callable[..., Iterable[Any]], side: Side, digests: dict[str, str], owner: Ownership) -> dict[str, Verdict]:
+def judge(
+    run: Callable[..., Iterable[Any]], side: Side, digests: dict[str, str], owner: Ownership
+) -> dict[str, Verdict]:
     """What loading these records would do. `run` runs a query, inside a transaction or outside one."""
     query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, n {{.digest, .source, .linked_with, .delisted}}"
     stored = {row[0]: row[1] for row in run(query, ids=list(digests))}
@@ -191,10 +193,10 @@ def read_ids(graph: Graph, side: Side, with_feedback: bool = False) -> list[str]
 
 def search_ids(graph: Graph, side: Side, text: str, limit: int) -> list[Row]:
     return graph.read(
-        f"MATCH (n:{side}) WHERE toLower(n.id) CONTAINS $text OR toLower(n.title) CONTAINS $text "
+        f"MATCH (n:{side}) WHERE (toLower(n.id) CONTAINS $text OR toLower(n.title) CONTAINS $text) "
+        "AND coalesce(n.open, true) AND coalesce(n.closes >= date(), true) "
         "WITH n ORDER BY size(n.id), n.id LIMIT $limit "
         "RETURN n.id AS id, n.title AS title, n.location AS location, "
-        "n.open AND coalesce(n.closes >= date(), true) AS open, "
         "COLLECT { MATCH (n)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC LIMIT 1 }[0] AS occupation",
         text=text.lower(),
         limit=limit,

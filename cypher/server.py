@@ -43,7 +43,10 @@ db.tx_log.rotation.size=32M
 db.tx_log.rotation.retention_policy=keep_none
 """
 JVM_FLAGS = [
-    *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")),
+    *(
+        f"--add-opens=java.base/{name}=ALL-UNNAMED"
+        for name in ("java.nio", "java.io", "sun.nio.ch", "java.util.concurrent")
+    ),
     "--enable-native-access=ALL-UNNAMED",
     "-Dio.netty.tryReflectionSetAccessible=true",
     "-XX:+UseParallelGC",
@@ -224,7 +227,9 @@ class LocalServer:
 
     def _create_password(self) -> None:
         if (self.folder / "data" / "databases" / "system").exists():
-            raise DatabaseError(f"{self.password_file} is missing. Restore it, or load a dump into a new CAREERKG_HOME.")
+            raise DatabaseError(
+                f"{self.password_file} is missing. Restore it, or load a dump into a new CAREERKG_HOME."
+            )
         password = secrets.token_hex(16)
         self._admin("dbms", "set-initial-password", password)
         write_atomically(self.password_file, password.encode())

@@ -35,7 +35,9 @@ class Concept:
 def read_concepts(graph: Graph, ids: Sequence[str] | None = None) -> list[Concept]:
     """All concepts, or those named, in a fixed order."""
     concepts = [
-        Concept(id_, kind, label or id_, origin or "file", description or "", code or "", tuple(a or ()), tuple(o or ()))
+        Concept(
+            id_, kind, label or id_, origin or "file", description or "", code or "", tuple(a or ()), tuple(o or ())
+        )
         for kind in KINDS
         for id_, label, origin, description, code, a, o in graph.stream(
             f"MATCH (c:{kind}) {'' if ids is None else 'WHERE c.id IN $ids'} "

@@ -21,7 +21,9 @@ _NAMES = {
         "text": "text, cv, resume, cv text, resume text, resume str, description, summary, profile, experience, "
         "work history, work experience, education, about",
         "skills": _SKILLS,
-        "occupations": f"{_OCCUPATIONS}, job title, current title, current role, current job, role, profession, position",
+        "occupations": (
+            f"{_OCCUPATIONS}, job title, current title, current role, current job, role, profession, position"
+        ),
         **_PLACE,
         "remote": "remote, open to remote, remote ok",
         "salary": "expected salary, desired salary, salary expectation, minimum salary, salary",
@@ -30,9 +32,13 @@ _NAMES = {
     },
     "Job": {
         "id": "id, job id, vacancy id, posting id, advert id, job ref, job reference, vacancy ref, vacancy reference, "
-        "reference, reference number, ref, ref no, requisition id, req id, job number, job no, vacancy number, identifier",
-        "title": "title, job title, business title, position title, vacancy title, position, role, job name, vacancy, job",
-        "text": "description, job description, text, advert, advert text, ad text, details, job details, body, summary, "
+        "reference, reference number, ref, ref no, requisition id, req id, "
+        "job number, job no, vacancy number, identifier",
+        "title": (
+            "title, job title, business title, position title, vacancy title, position, role, job name, vacancy, job"
+        ),
+        "text": "description, job description, text, advert, advert text, ad "
+        "text, details, job details, body, summary, "
         "job summary, about the role, duties, responsibilities, requirements, job requirements, qualifications, "
         "minimum qualifications, minimum qual requirements, person specification, experience requirements, "
         "education requirements, essential criteria",
@@ -43,14 +49,18 @@ _NAMES = {
         "occupations": f"{_OCCUPATIONS}, required occupations",
         **_PLACE,
         "remote": "remote, telecommuting, is remote, remote work, work from home, workplace type, work mode",
-        "salary": "salary, salary range, pay, pay range, wage, compensation, pay rate, rate, annual salary, hourly rate",
+        "salary": (
+            "salary, salary range, pay, pay range, wage, compensation, pay rate, rate, annual salary, hourly rate"
+        ),
         "salary_min": "salary min, min salary, minimum salary, salary from, salary range from, pay from, min pay",
         "salary_max": "salary max, max salary, maximum salary, salary to, salary range to, pay to, max pay",
         "salary_period": "salary period, salary frequency, pay period, pay frequency, salary unit, per",
         "currency": "currency, salary currency, pay currency",
-        "employment_type": "employment type, job type, contract type, full time part time indicator, full time part time, "
+        "employment_type": "employment type, job type, contract type, full time part "
+        "time indicator, full time part time, "
         "work type, contract, type, hours",
-        "closes": "closes, closing date, close date, closing, post until, valid through, deadline, application deadline, "
+        "closes": "closes, closing date, close date, closing, post until, valid "
+        "through, deadline, application deadline, "
         "apply by, expires, expiry, expiry date, expiration date",
         "open": "open, status, job status, active, is open",
     },

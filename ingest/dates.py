@@ -38,9 +38,9 @@ def parse_date(text: str, order: str | None = None) -> date | None:
     if len(text) > 60:
         raise ValueError(text)
     numeric = _NUMERIC.match(text)
-    if numeric and not (order := order or date_order([text])) and int(numeric[1]) != int(numeric[3]):
-        if max(int(numeric[1]), int(numeric[3])) <= 12:
-            raise AmbiguousDateError(text)
+    order = order or date_order([text])
+    if numeric and not order and int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12:
+        raise AmbiguousDateError(text)
     from dateutil.parser import parse
 
     # A part that the text lacks comes from the default, so two defaults show that it is missing.

@@ -25,7 +25,13 @@ def document_text(name: str, content: bytes) -> str:
     suffix = Path(name).suffix.lower()
     if suffix not in SUFFIXES:
         raise InputError(f"{name}: this type of file cannot be read. Save it as PDF, DOCX or TXT.")
-    text = _pdf(name, content) if suffix == ".pdf" else _docx(name, content) if suffix == ".docx" else files.decode(content)
+    text = (
+        _pdf(name, content)
+        if suffix == ".pdf"
+        else _docx(name, content)
+        if suffix == ".docx"
+        else files.decode(content)
+    )
     if not text.strip():
         scan = " It is probably a scan with no text layer: run OCR on it first." if suffix == ".pdf" else ""
         raise InputError(f"{name}: the file has no text.{scan}")

@@ -88,7 +88,9 @@ def read_esco(paths: Sequence[Path], have_esco: bool = False) -> tuple[list[Conc
                 listed = re.split(r"[\r\n]| \| ", f"{row.get('altLabels', '')}\n{row.get('hiddenLabels', '')}")
                 aliases = tuple(sorted({" ".join(alias.split()) for alias in listed} - {"", label}))
                 description, code = " ".join(row.get("description", "").split()), row.get("code", "")
-                concepts[row["conceptUri"]] = Concept(row["conceptUri"], _CONCEPTS[table], label, "esco", description, code, aliases)
+                concepts[row["conceptUri"]] = Concept(
+                    row["conceptUri"], _CONCEPTS[table], label, "esco", description, code, aliases
+                )
         elif table == "occupationSkillRelations":
             for row in _rows(where, content, ["occupationUri", "relationType", "skillUri"]):
                 relation = "essential_skill" if row["relationType"].lower() == "essential" else "optional_skill"

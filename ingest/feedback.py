@@ -27,7 +27,9 @@ def read_events(path: Path) -> Iterator[tuple[str, Row]]:
 
 def store_events(graph: Graph, events: Iterable[tuple[str, Row]]) -> int:
     """All or, if any is invalid, none. Events of erased people are left out. Returns how many were stored."""
-    rows = [(where, row | {"kind": _SPELLINGS.get(row["kind"].lower(), row["kind"])}) for where, row in events]
+    rows: list[tuple[str, Row]] = [
+        (where, row | {"kind": _SPELLINGS.get(row["kind"].lower(), row["kind"])}) for where, row in events
+    ]
     if not rows:
         raise InputError("There are no events to store.")
     strangers = people.absent(graph, "User", list({row["user"] for _, row in rows}))

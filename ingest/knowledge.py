@@ -41,7 +41,9 @@ class Knowledge:
             edges = sorted(read_edges(self._graph))
             names = sorted({name for edge in edges for name in edge})
             numbers = {name: number for number, name in enumerate(names)}
-            return to_bytes({"names": names}, {"edges": np.array([numbers[name] for edge in edges for name in edge], np.int32)})
+            return to_bytes(
+                {"names": names}, {"edges": np.array([numbers[name] for edge in edges for name in edge], np.int32)}
+            )
 
         data, arrays = self._files.get("edges", self.token, build)
         flat = [data["names"][number] for number in arrays["edges"].tolist()]
@@ -89,7 +91,9 @@ def entity_of(record: Record, linked: Linked | None, vocabulary: Vocabulary) -> 
     """What the record states, and then what its text adds."""
 
     def stated(kind: str, names: Sequence[str], essential: bool = True) -> dict[str, Link]:
-        usable = (name for name in sorted(names) if kind == "Occupation" or not is_prose(name) or vocabulary.find(kind, name))
+        usable = (
+            name for name in sorted(names) if kind == "Occupation" or not is_prose(name) or vocabulary.find(kind, name)
+        )
         return {id_: Link(id_, essential=essential) for id_ in (vocabulary.resolve(kind, name).id for name in usable)}
 
     linked = linked or Linked()

@@ -64,12 +64,21 @@ class Linker:
         known = self._readings if len(self._readings) < 200_000 else {}
         texts = list(dict.fromkeys(segment.text for some in split for segment in some))
         new = [text for text in texts if text not in known]
-        readings = {text: known[text] for text in texts if text in known} | dict(zip(new, self.matcher.read(new) if new else [], strict=True))
+        readings = {text: known[text] for text in texts if text in known} | dict(
+            zip(new, self.matcher.read(new) if new else [], strict=True)
+        )
         if len(documents) > 1 and all(document.side == "Job" for document in documents):
             self._readings = known | readings
-        titles = [self._roles(some) if d.side == "User" else {d.title: Segment(d.title)} if d.title else {} for d, some in zip(documents, split, strict=True)]
-        names = list(dict.fromkeys(clean_title(title) for some in titles for title in some)) if self.matcher.occupations else []
-        fits = {}
+        titles = [
+            self._roles(some) if d.side == "User" else {d.title: Segment(d.title)} if d.title else {}
+            for d, some in zip(documents, split, strict=True)
+        ]
+        names = (
+            list(dict.fromkeys(clean_title(title) for some in titles for title in some))
+            if self.matcher.occupations
+            else []
+        )
+        fits: dict[str, tuple[Floats, Floats]] = {}
         for some_names in chunked(names, 256):
             vectors = self.matcher.encoder.encode(some_names)
             fits |= dict(zip(some_names, zip(vectors, self.matcher.title_scores(vectors), strict=True), strict=True))
@@ -86,7 +95,15 @@ class Linker:
         if document.side == "User":
             text = privacy.anonymise(text, words, lambda line: segments.is_heading(line) or self.matcher.is_name(line))
         found = segments.split(text, words) + segments.split(document.optional_text, words, "optional")
-        found = [replace(s, text=privacy.scrub(segments.DATES.sub("…", s.text) if s.dated else s.text, words if document.side == "User" else None)) for s in found]
+        found = [
+            replace(
+                s,
+                text=privacy.scrub(
+                    segments.DATES.sub("…", s.text) if s.dated else s.text, words if document.side == "User" else None
+                ),
+            )
+            for s in found
+        ]
         return [segment for segment in found if tokens(segment.text)]
 
     def _skills(self, side: Side, found: list[Segment], readings: dict[str, Reading]) -> tuple[Linked, Floats | None]:
@@ -107,7 +124,9 @@ class Linker:
                     hits.setdefault(skill, []).append((confidence, segment))
                     first.setdefault(skill, position)
         links, vectors = [], []
-        for skill in sorted(hits, key=lambda s: (-max(c for c, _ in hits[s]) - 0.05 * min(len(hits[s]), 4), s))[:MAX_SKILLS]:
+        for skill in sorted(hits, key=lambda s: (-max(c for c, _ in hits[s]) - 0.05 * min(len(hits[s]), 4), s))[
+            :MAX_SKILLS
+        ]:
             confidence, best = max(hits[skill], key=lambda hit: hit[0])
             id_, label, _ = self.matcher.skills[skill]
             evidence, vector = _crop(best.text, label), readings[best.text].vector
@@ -127,7 +146,10 @@ class Linker:
         label = self.matcher.skills[skill][1]
         if not re.search(r"^[A-Z][a-z]+(ish|ese|ian|an|ch|ic|ek)$", label) or segment.section == "skills":
             return False
-        return not re.search(r"(?i)fluen|native|speak|spoke|language|lingual|proficien|translat|tongue|level|basic|\b[ABC][12]\b", segment.text)
+        return not re.search(
+            r"(?i)fluen|native|speak|spoke|language|lingual|proficien|translat|tongue|level|basic|\b[ABC][12]\b",
+            segment.text,
+        )
 
     def _roles(self, found: list[Segment]) -> dict[str, Segment]:
         """Job titles in the lines around a work history's dates, and in the opening words of the CV."""
@@ -139,7 +161,11 @@ class Linker:
                 continue
             for piece in re.split(r"[,…|/:()]| [-–—] | (?:at|with|for|and|to) ", segment.text):
                 words = tokens(piece)
-                ends = [i for i, word in enumerate(words) if word.lower() in self.matcher.heads and (opening or word[0].isupper())]
+                ends = [
+                    i
+                    for i, word in enumerate(words)
+                    if word.lower() in self.matcher.heads and (opening or word[0].isupper())
+                ]
                 if not ends:
                     continue
                 start = end = ends[-1] if not opening else next(i for i in ends if i + 1 not in ends)
@@ -155,7 +181,9 @@ class Linker:
     def _is_title_word(self, word: str) -> bool:
         return word.lower() in self.matcher.title_words and word.lower() not in _FUNCTION_WORDS
 
-    def _occupations(self, side: Side, roles: dict[str, Segment], fits: dict[str, tuple[Floats, Floats]], context: Floats | None) -> list[Link]:
+    def _occupations(
+        self, side: Side, roles: dict[str, Segment], fits: dict[str, tuple[Floats, Floats]], context: Floats | None
+    ) -> list[Link]:
         links: dict[str, Link] = {}
         agreement = self.matcher.arrays["occupations"] @ context if context is not None else np.zeros(1, np.float32)
         for title, segment in roles.items():
@@ -167,9 +195,21 @@ class Linker:
                     continue
             if scores[best] >= TITLE_THRESHOLD - 0.1 * (clean_title(title) in self.matcher.generic):
                 id_ = self.matcher.occupations[best][0]
-                link = Link(id_, round(min(float(scores[best]), 1.0), 2), True, segment.recency, 1, title[:EVIDENCE_CHARACTERS], pack(vector) if side == "User" else None)
+                link = Link(
+                    id_,
+                    round(min(float(scores[best]), 1.0), 2),
+                    True,
+                    segment.recency,
+                    1,
+                    title[:EVIDENCE_CHARACTERS],
+                    pack(vector) if side == "User" else None,
+                )
                 first = links.get(id_)
-                links[id_] = first._replace(mentions=first.mentions + 1, recency=max(first.recency, link.recency)) if first else link
+                links[id_] = (
+                    first._replace(mentions=first.mentions + 1, recency=max(first.recency, link.recency))
+                    if first
+                    else link
+                )
         return sorted(links.values(), key=lambda link: -link.recency)[:MAX_ROLES]
 
 

@@ -74,7 +74,9 @@ def paper_files(folder: Path) -> dict[str, list[Path]]:
     roles = {"cvs.json": "users", "jvs.json": "jobs", "skills.json": "skills"}
     found = {roles[path.name.lower()]: [path] for path in folder.iterdir() if path.name.lower() in roles}
     if not found:
-        raise InputError(f"{folder}: no cvs.json, jvs.json or skills.json here. For a folder of CVs, use --users {folder}.")
+        raise InputError(
+            f"{folder}: no cvs.json, jvs.json or skills.json here. For a folder of CVs, use --users {folder}."
+        )
     return found
 
 
@@ -95,7 +97,9 @@ class _Staged:
         try:
             check_names(record, vocabulary)
             if self.digests.get(record.id, digest) != digest:
-                raise InputError(f"{record.where}: the id {record.id!r} is also at {self.places[record.id]}, with other content.")
+                raise InputError(
+                    f"{record.where}: the id {record.id!r} is also at {self.places[record.id]}, with other content."
+                )
         except InputError as error:
             self._notes.problems.append(str(error))
         if record.id not in self.digests:
@@ -107,7 +111,9 @@ class _Staged:
     def judge(self, graph: Graph, owner: Ownership) -> None:
         for some in chunked(self.digests.items(), 20 * BATCH):
             self.verdicts |= store.judge(graph.stream, self.side, dict(some), owner)
-        if clashes := [f"{self.places[id_]} (id {id_})" for id_, verdict in self.verdicts.items() if verdict == "conflict"]:
+        if clashes := [
+            f"{self.places[id_]} (id {id_})" for id_, verdict in self.verdicts.items() if verdict == "conflict"
+        ]:
             raise store.conflict(self.side, clashes)
 
     def pending(self) -> Iterator[Record]:
@@ -128,7 +134,11 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: Link = Linker
     change = plan_taxonomy(knowledge, esco, load.skills, load.options, load.replace)
     vocabulary = Vocabulary(change.concepts.values(), knowledge.encoder) if change.changed else knowledge.vocabulary
     notes = Notes()
-    sides = [(_Staged(side, notes), sources) for side, sources in zip(_PLURAL, (load.users, load.jobs), strict=True) if sources]
+    sides = [
+        (_Staged(side, notes), sources)
+        for side, sources in zip(_PLURAL, (load.users, load.jobs), strict=True)
+        if sources
+    ]
     staged = [stage for stage, _ in sides]
     try:
         for stage, sources in sides:
@@ -174,7 +184,12 @@ def _check(load: Load, notes: Notes, staged: Sequence[_Staged], vocabulary: Voca
         raise InputError.listing("Nothing was loaded, because of these problems:", notes.problems)
     if notes.unreadable and (load.full_feed or not all(stage.digests for stage in staged)):
         raise InputError.listing("Nothing was loaded, because these files cannot be read:", notes.unreadable)
-    used = {normal(header) for mapping in notes.columns.values() for headers in mapping.values() for header in headers.split(" + ")}
+    used = {
+        normal(header)
+        for mapping in notes.columns.values()
+        for headers in mapping.values()
+        for header in headers.split(" + ")
+    }
     for name, header in load.options.columns:
         if normal(header) not in used and not load.skills:
             raise InputError(f"--column {name}={header}: no file has a column called {header!r} for that field.")
@@ -192,9 +207,15 @@ def _write(graph: Graph, stage: _Staged, knowledge: Knowledge, owner: Ownership,
         store.pin_encoder(graph, knowledge.encoder.name)
     writing: Future[dict[str, Verdict]] | None = None
     with ThreadPoolExecutor(1) as writer:  # Neo4j writes one batch while we prepare the next
-        for batch in progress(chunked(stage.pending(), size), f"Loading {count:,} {_PLURAL[stage.side]}", -(-count // size)):
-            documents = {r.id: document for r in batch if stage.has_text and (document := document_of(stage.side, r, vocabulary))}
-            linked = dict(zip(documents, link(knowledge.linker, list(documents.values())), strict=True)) if documents else {}
+        for batch in progress(
+            chunked(stage.pending(), size), f"Loading {count:,} {_PLURAL[stage.side]}", -(-count // size)
+        ):
+            documents = {
+                r.id: document for r in batch if stage.has_text and (document := document_of(stage.side, r, vocabulary))
+            }
+            linked = (
+                dict(zip(documents, link(knowledge.linker, list(documents.values())), strict=True)) if documents else {}
+            )
             entities = [entity_of(record, linked.get(record.id), vocabulary) for record in batch]
             summary.empty += [e.id for e in entities if stage.side == "User" and not (e.skills or e.occupations)]
             new = [concept for concept in _unstored(entities, vocabulary) if concept.id not in written]
@@ -217,9 +238,15 @@ def _unstored(entities: Sequence[Entity], vocabulary: Vocabulary) -> list[Concep
 def _summarise(summary: Summary, taxonomy: dict[str, Counter[str]], staged: Sequence[_Staged], notes: Notes) -> Summary:
     records: dict[str, Counter[Any]] = {_PLURAL[stage.side]: Counter(stage.verdicts.values()) for stage in staged}
     for name, counts in (taxonomy | records).items():
-        summary.counts[name] = {"added": counts["added"], "updated": counts["updated"], "skipped": counts["skipped"] + counts["erased"]}
+        summary.counts[name] = {
+            "added": counts["added"],
+            "updated": counts["updated"],
+            "skipped": counts["skipped"] + counts["erased"],
+        }
         if counts["erased"]:
-            notes.warnings.append(f"{counts['erased']:,} erased people were left out. `careerkg user readmit ID` lets one in again.")
+            notes.warnings.append(
+                f"{counts['erased']:,} erased people were left out. `careerkg user readmit ID` lets one in again."
+            )
     summary.added, summary.updated, summary.skipped = (
         sum(summary.counts[name][verdict] for name in records) for verdict in ("added", "updated", "skipped")
     )

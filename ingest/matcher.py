@@ -18,7 +18,8 @@ EXACT_BONUS = 0.15
 WORDING_WEIGHT = 0.1
 _TOKEN = re.compile(r"\w+(?:&\w+)*[+#]*")
 _TITLE_NOISE = re.compile(
-    r"(?i)\([^()]*\)|\b(senior|sr|junior|jr|entry.level|experienced|(full|part).time|remote|temporary|urgent|i{1,3}|iv|\d+)\b\.?"
+    r"(?i)\([^()]*\)|\b(senior|sr|junior|jr|entry.level|experienced|(full|part).time"
+    r"|remote|temporary|urgent|i{1,3}|iv|\d+)\b\.?"
 )
 
 
@@ -54,25 +55,38 @@ def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> tuple[dict[s
     occupation_vectors, names, starts = _describe(vocabulary.encoder, occupations, generic, label_weight=1)
     row, column = {c.id: i for i, c in enumerate(occupations)}, {c.id: i for i, c in enumerate(skills)}
     links = np.array(
-        sorted((row[a], column[b], 1 + (kind == "essential_skill")) for a, kind, b in edges if a in row and b in column), int
+        sorted(
+            (row[a], column[b], 1 + (kind == "essential_skill")) for a, kind, b in edges if a in row and b in column
+        ),
+        int,
     ).reshape(-1, 3)
     uses = csr_array((links[:, 2].astype(np.float32), (links[:, 0], links[:, 1])), shape=(len(row), len(column)))
     trades = unit(uses.T @ occupation_vectors)  # where a skill is used says what its label means
 
     concepts = [*skills, *occupations]
-    texts = [text for c in concepts if c.origin != "record" for text in (c.label, c.description, *c.aliases, *c.own_aliases)]
+    texts = [
+        text for c in concepts if c.origin != "record" for text in (c.label, c.description, *c.aliases, *c.own_aliases)
+    ]
     written = Counter(word for text in texts for word in tokens(text))
     exact: dict[str, list[tuple[int, int, str]]] = {}
     for i, concept in enumerate(skills):
         trusted = [bare(concept.label), *concept.own_aliases]
         for name in dict.fromkeys([*trusted, *map(bare, concept.aliases)]):
             # A name that is also an everyday word, or very short, counts only as it is capitalised.
-            everyday = len(words := tokens(name)) == 1 and not name.islower() and (len(words[0]) < 3 or written[words[0].lower()] > 0 or words[0].lower() in _EVERYDAY)
-            trust = 0 if name not in trusted else 2 if concept.origin == "tool" else 3 if name in concept.own_aliases else 1
+            everyday = (
+                len(words := tokens(name)) == 1
+                and not name.islower()
+                and (len(words[0]) < 3 or written[words[0].lower()] > 0 or words[0].lower() in _EVERYDAY)
+            )
+            trust = (
+                0 if name not in trusted else 2 if concept.origin == "tool" else 3 if name in concept.own_aliases else 1
+            )
             exact.setdefault(phrase_key(name), []).append((i, trust, words[0] if everyday else ""))
     frequency = Counter(stem for concept in skills for stem in _stems(bare(concept.label)))
     titles = [name.lower() for c in occupations for name in (c.label, *c.aliases, *c.own_aliases)]
-    heads = Counter(tokens(re.split(r" (?:of|in|for) |[,(]", title)[0] or "x")[-1] for title in titles if tokens(title[0]))
+    heads = Counter(
+        tokens(re.split(r" (?:of|in|for) |[,(]", title)[0] or "x")[-1] for title in titles if tokens(title[0])
+    )
     in_titles = Counter(word for title in titles for word in tokens(title))
     labels = {concept.label.lower().split()[-1] for concept in occupations}
     data = {
@@ -83,10 +97,12 @@ def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> tuple[dict[s
         "words": sorted({part for word in written for part in (word.lower(), word.lower()[:6])}),
         "title_words": sorted(in_titles),
         "titles": sorted(set(titles)),
-        "heads": sorted(word for word, count in heads.items() if count > 0.5 * in_titles[word] and (count > 2 or word in labels)),
+        "heads": sorted(
+            word for word, count in heads.items() if count > 0.5 * in_titles[word] and (count > 2 or word in labels)
+        ),
         "generic": sorted(generic),
     }
-    arrays = {
+    arrays: dict[str, NDArray[Any]] = {
         "skills": unit(skill_vectors + 0.15 * trades),
         "trades": trades,
         "occupations": unit(occupation_vectors + 0.4 * unit(uses @ skill_vectors)),
@@ -96,18 +112,38 @@ def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> tuple[dict[s
     return data, arrays
 
 
-_EVERYDAY = {"swift", "excel", "react", "sage", "flask", "confluence", "snowflake", "workday", "azure", "bash", "tableau", "groovy", "rust"}
+_EVERYDAY = {
+    "swift",
+    "excel",
+    "react",
+    "sage",
+    "flask",
+    "confluence",
+    "snowflake",
+    "workday",
+    "azure",
+    "bash",
+    "tableau",
+    "groovy",
+    "rust",
+}
 
 
-def _describe(encoder: Encoder, concepts: Sequence[Concept], generic: set[str], label_weight: int) -> tuple[Floats, Floats, NDArray[np.int64]]:
-    """One vector a concept, from its label, description and aliases; also each name's vector, and where each concept's begin."""
+def _describe(
+    encoder: Encoder, concepts: Sequence[Concept], generic: set[str], label_weight: int
+) -> tuple[Floats, Floats, NDArray[np.int64]]:
+    """One vector a concept, from its label, description and aliases; also each name's vector, and where each
+    concept's begin.
+    """
     if not concepts:
         nothing = encoder.cached(["none"])[:0]
         return nothing, nothing, np.zeros(0, np.int64)
     names = [[c.label, *(a for a in c.aliases if a.lower() not in generic), *c.own_aliases] for c in concepts]
     starts = np.cumsum([0, *map(len, names)], dtype=np.int64)[:-1]
     texts = [name for some in names for name in some] + [c.description or c.label for c in concepts]
-    personal = {c.label for c in concepts if c.origin == "record"}  # these may come from one person, so stay off the disk cache
+    personal = {
+        c.label for c in concepts if c.origin == "record"
+    }  # these may come from one person, so stay off the disk cache
     vectors = encoder.cached(["none" if text in personal else text for text in texts])
     if own := [i for i, text in enumerate(texts) if text in personal]:
         vectors[own] = encoder.encode([texts[i] for i in own])
@@ -117,7 +153,9 @@ def _describe(encoder: Encoder, concepts: Sequence[Concept], generic: set[str], 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One phrase's candidate skills, best first. `clauses` says which clause each fits best, or -1 for an exact mention."""
+    """One phrase's candidate skills, best first. `clauses` says which clause each fits best, or -1 for an exact
+    mention.
+    """
 
     vector: Floats
     skills: NDArray[np.int64]
@@ -150,7 +188,9 @@ class Matcher:
             shares = {stem: weight / sum(weights.values()) for stem, weight in weights.items()}
             words = tokens(label)
             proper = {word.lower() for word in words if not word.islower() and word != "ICT"}
-            named = self.skills[skill][2] in ("tool", "record") or (len(proper) == len(words) and self.skills[skill][2] == "esco")
+            named = self.skills[skill][2] in ("tool", "record") or (
+                len(proper) == len(words) and self.skills[skill][2] == "esco"
+            )
             is_own_name = self.skills[skill][2] == "file" and len(words) == 1 and bool(proper)
             self._wordings[skill] = shares, proper if self.skills[skill][2] == "esco" else set(), named or is_own_name
         return self._wordings[skill]
@@ -187,7 +227,7 @@ class Matcher:
             return unit(members.astype(np.float32) @ states)
 
         vectors = self.encoder.states(texts, clauses)
-        table, readings = self.arrays["skills"], []
+        table, readings = self.arrays["skills"], list[Reading]()
         for start in range(0, len(texts), 512):
             some = vectors[start : start + 512]
             nearest = top_columns(np.array([v[0] for v in some]) @ table.T, SHORTLIST)
@@ -210,7 +250,7 @@ class Matcher:
                 bonus, clauses[i] = max(bonus, 0.7 - 0.7 * scores[i]), -1
             elif trust:
                 clauses[i] = -1
-            elif (named and trust is None) or not (trust is not None and named) and not proper <= words:
+            elif (named and trust is None) or (not (trust is not None and named) and not proper <= words):
                 bonus -= 0.5  # it only sounds like a name that is not there
             extra.append(bonus)
         scores += np.array(extra, np.float32)
@@ -220,16 +260,29 @@ class Matcher:
     def title_scores(self, vectors: Floats) -> Floats:
         """Titles by occupations: the mean of the fit to the occupation as a whole and to its nearest name."""
         nearest = np.maximum.reduceat(vectors @ self.arrays["names"].T, self.arrays["starts"], axis=1)
-        scores: Floats = 0.5 * (vectors @ self.arrays["occupations"].T + nearest) - 0.012 * self._depth  # prefer the general
+        scores: Floats = (
+            0.5 * (vectors @ self.arrays["occupations"].T + nearest) - 0.012 * self._depth
+        )  # prefer the general
         return scores
 
 
 def _is_named(text: str, token: re.Match[str], name: str) -> bool:
     """Whether an everyday word is used as a product's name: as an item of a list, or capitalised within a sentence."""
     before, after = text[: token.start()].rstrip(), text[token.end() :]
-    listed = (not before or before[-1] in ",:/(" or before.endswith((" and", " or"))) and re.match(r"\s*([,/)]|\.?$|and |or )", after)
+    listed = (not before or before[-1] in ",:/(" or before.endswith((" and", " or"))) and re.match(
+        r"\s*([,/)]|\.?$|and |or )", after
+    )
     if len(name) < 3 or name.isupper():
-        return token[0] == name and not re.match(r"[-'’]|\.\s?\w", after) and bool(listed or re.search(r"(?i)\b(in|with|using)$", before) or len(name) > 2 or re.match(r" (programm|develop)", after))
+        return (
+            token[0] == name
+            and not re.match(r"[-'’]|\.\s?\w", after)
+            and bool(
+                listed
+                or re.search(r"(?i)\b(in|with|using)$", before)
+                or len(name) > 2
+                or re.match(r" (programm|develop)", after)
+            )
+        )
     return bool(token[0][0].isupper() and (before or listed)) or bool(listed and "," in text)
 
 

@@ -39,7 +39,9 @@ def _amounts(text: str) -> list[float | None]:
     found = _RANGE.search(re.sub(r"[\d.]+\s?(%|(hours|hrs|days|months|weeks|years|fte)\b)", "", text[:200], flags=re.I))
     if not found:
         return []
-    numbers = [Price.fromstring(re.sub("['’]", "", digits)).amount_float or 0.0 for digits in found.group(1, 3) if digits]
+    numbers = [
+        Price.fromstring(re.sub("['’]", "", digits)).amount_float or 0.0 for digits in found.group(1, 3) if digits
+    ]
     thousands = found[2] or found[4]
     return [(number * 1000 if thousands and number < 1000 else number) or None for number in numbers]
 
@@ -47,14 +49,18 @@ def _amounts(text: str) -> list[float | None]:
 def parse_currency(text: str, local: str | None = None) -> str | None:
     import pycountry
 
-    words = [text.upper()] if len(text) == 3 else re.findall(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|\b(?:usd|gbp|eur)\b", text)
+    words = (
+        [text.upper()] if len(text) == 3 else re.findall(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|\b(?:usd|gbp|eur)\b", text)
+    )
     if code := next((word.upper() for word in words if pycountry.currencies.get(alpha_3=word)), None):
         return code
     dollar = (local if local in _DOLLARS else "USD") if "$" in text else None
     return next((code for symbol, code in _SYMBOLS.items() if symbol in text), dollar)
 
 
-def parse_pay(text: str, low: str = "", high: str = "", period: str = "", currency: str = "", local: str | None = None) -> Pay:
+def parse_pay(
+    text: str, low: str = "", high: str = "", period: str = "", currency: str = "", local: str | None = None
+) -> Pay:
     """Zero is unknown. `local`, the currency of the job's country, stands in where none is given."""
     amounts = [*_amounts(low)[:1], *_amounts(high)[-1:]] or _amounts(text)
     known = sorted(amount for amount in amounts if amount)

@@ -6,13 +6,18 @@ from collections.abc import Callable, Container
 GAP = "…"
 _WORD = r"[^\W\d_][\w'’.-]*"
 _PERSONAL = re.compile(
-    r"(?im)(?:^|(?<=[|•;,.]))[ \t]*(?:(?:full |first |last |sur|family |given )?name|date of birth|birth ?date|place of birth|d\.?o\.?b\.?"
-    r"|age|sex|gender|pronouns|nationality|citizenship|marital status|religion|ethnicity|address|e-?mail|phone|tel|mobile)"
+    r"(?im)(?:^|(?<=[|•;,.]))[ \t]*(?:(?:full |first |last |sur|family |given )?name"
+    r"|date of birth|birth ?date|place of birth|d\.?o\.?b\.?"
+    r"|age|sex|gender|pronouns|nationality|citizenship|marital status|religion"
+    r"|ethnicity|address|e-?mail|phone|tel|mobile)"
     r"[ \t]*[:\t].*?(?=[|•;]|\. |$)"
 )
-_CONTACT = re.compile(r"(?i)(?<!\S)(?:\S{0,64}@\S+|https?://\S+|www\.\S+|[\w.-]{1,64}\.(?:com|org|io|me)/\S*)|\+\d[\d ().-]{6,20}")
+_CONTACT = re.compile(
+    r"(?i)(?<!\S)(?:\S{0,64}@\S+|https?://\S+|www\.\S+|[\w.-]{1,64}\.(?:com|org|io|me)/\S*)|\+\d[\d ().-]{6,20}"
+)
 _TRAITS = re.compile(
-    r"\b(?i:\d+[ -]years?[ -]old|aged? \d+|born (?:in|on) [^,.;\n]{1,40}|(?:fe)?male|(?:wo)?man|married|divorced|widowed)\b"
+    r"\b(?i:\d+[ -]years?[ -]old|aged? \d+|born (?:in|on) [^,.;\n]{1,40}"
+    r"|(?:fe)?male|(?:wo)?man|married|divorced|widowed)\b"
     r"|\b[A-Z]\w+ (?i:citizen(?:ship)?|nationality|passport|national(?=\s*(?:[,.;\n]|$|with|and|who)))\b"
     r"|\b(?:Mr|Mrs|Ms|Miss|Mx|Dr)\b\.?(?: [A-Z][\w'’-]+){1,3}"
 )
@@ -20,7 +25,13 @@ _PRONOUN = re.compile(
     r"(?i)\b(?:(s?he)|they)(?:['’](?:s|re|ve))?(?: (?:is|are|was|were|has|have)\b| (?:also |currently )?([a-z]+)\b|\b)"
     r"|\b(?:his|hers?|him|theirs?|them|(?:him|her|them)sel(?:f|ves))\b"
 )
-_GENDERED = {"waitress": "waiter", "actress": "actor", "hostess": "host", "stewardess": "steward", "headmistress": "headmaster"}
+_GENDERED = {
+    "waitress": "waiter",
+    "actress": "actor",
+    "hostess": "host",
+    "stewardess": "steward",
+    "headmistress": "headmaster",
+}
 _NUMBER = re.compile(r"(?<![\w+#])[$£€#]?\d[\d,./:–-]*(?:%|\+|[kKmM]\b|st\b|nd\b|rd\b|th\b)?(?!\w)|\d{3,}")
 
 
@@ -32,13 +43,23 @@ def _without_pronoun(found: re.Match[str]) -> str:
 
 
 def _name(text: str, is_known: Callable[[str], bool]) -> str:
-    """The name at the top of a CV: labelled as such, or its first short line, unless that is a heading, title or skill."""
+    """The name at the top of a CV: labelled as such, or its first short line, unless that is a heading, title
+    or skill.
+    """
     if labelled := re.search(rf"(?im)^\s*(?:full )?name[ \t]*[:\t][ \t]*({_WORD}(?: {_WORD}){{0,4}})", text[:2000]):
         return labelled[1]
     lines = [line.strip(" #*\t") for line in text.strip().split("\n", 4)]
-    first = next((line for line in lines[:-1] if line and not re.fullmatch(r"(?i)curriculum vitae|cv|r[eé]sum[eé]", line)), "")
-    first = re.split(r"\s*[|,–—(\t]| - |\s{2,}", re.sub(r"(?i)^(curriculum vitae|cv|r[eé]sum[eé])\W+(of )?", "", first))[0]
-    shaped = re.fullmatch(rf"{_WORD}(?: {_WORD}){{0,4}}", first) and not first[0].islower() and not first.split()[-1].islower()
+    first = next(
+        (line for line in lines[:-1] if line and not re.fullmatch(r"(?i)curriculum vitae|cv|r[eé]sum[eé]", line)), ""
+    )
+    first = re.split(
+        r"\s*[|,–—(\t]| - |\s{2,}", re.sub(r"(?i)^(curriculum vitae|cv|r[eé]sum[eé])\W+(of )?", "", first)
+    )[0]
+    shaped = (
+        re.fullmatch(rf"{_WORD}(?: {_WORD}){{0,4}}", first)
+        and not first[0].islower()
+        and not first.split()[-1].islower()
+    )
     return first if shaped and not first.endswith(".") and not is_known(first) else ""
 
 
@@ -51,7 +72,9 @@ def anonymise(text: str, words: Container[str], is_known: Callable[[str], bool])
         for part in (re.escape(part) for part in name.split() if len(part) > 2):
             # "Baker" or "Ruby" may also be the person's trade, so they go only where they act as a name.
             as_name = r"(?:['’]s\b|(?= (?:is|has|was|also|led|[a-z]+ed|[a-z]+[^\Ws]s)\b))"
-            pattern = rf"(?:^|(?<=[.!?] ))(?i:{part}){as_name}" if part.lower() in words else rf"(?i:\b{part}\b)(?:['’]s)?"
+            pattern = (
+                rf"(?:^|(?<=[.!?] ))(?i:{part}){as_name}" if part.lower() in words else rf"(?i:\b{part}\b)(?:['’]s)?"
+            )
             text = re.sub(pattern, GAP, text, flags=re.M)
     text = re.sub(rf"(?i)\b({'|'.join(_GENDERED)})\b", lambda found: _GENDERED[found[1].lower()], text)
     return _PRONOUN.sub(_without_pronoun, re.sub(r"(?<=[a-z]{3})woman\b", "man", text))
@@ -64,7 +87,11 @@ def scrub(phrase: str, words: Container[str] | None = None) -> str:
 
         def keep(found: re.Match[str]) -> str:
             word = found[0].lower()
-            return found[0] if word in words or word[:6] in words or (word.endswith(("ed", "ing")) and found.start() == 0) else GAP
+            return (
+                found[0]
+                if word in words or word[:6] in words or (word.endswith(("ed", "ing")) and found.start() == 0)
+                else GAP
+            )
 
         phrase = re.sub(r"\b[^\W\d_a-z][^\W\d_A-Z]{2,}\b", keep, phrase)
     return " ".join(re.sub(rf"{GAP}(?:[\s,.'’/()-]*{GAP})+", GAP, phrase).split()).strip(f"{GAP} ,;:-–—*•|/")

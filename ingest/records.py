@@ -51,7 +51,10 @@ class Record:
     @property
     def digest(self) -> str:
         """Equal for equal content, whatever the order, case and spacing of its lists and text."""
-        lists = [sorted({name.casefold() for name in names}) for names in (self.skills, self.optional_skills, self.occupations)]
+        lists = [
+            sorted({name.casefold() for name in names})
+            for names in (self.skills, self.optional_skills, self.occupations)
+        ]
         content = [self.text.split(), self.optional_text.split(), lists, self.fields]
         return hashlib.blake2b(orjson.dumps(content, option=orjson.OPT_SORT_KEYS), digest_size=12).hexdigest()
 
@@ -94,7 +97,9 @@ def names(value: Any) -> list[str]:
         else:
             value = re.split(r"[;|\n•]" if re.search(r"[;|\n•]", text) else r",(?![^()]{0,80}\))", text)
     items = (
-        next((item[key] for key in ("id", "@id", "uri", "label", "name") if key in item), item) if isinstance(item, dict) else item
+        next((item[key] for key in ("id", "@id", "uri", "label", "name") if key in item), item)
+        if isinstance(item, dict)
+        else item
         for item in value
     )
     return [name for item in items if (name := " ".join(cell(item).split()))]
@@ -131,14 +136,21 @@ class RecordReader:
         self.columns = Columns(side, options.columns)
         self._default = find_place(options.default_location) if options.default_location else Place()
         if options.default_location and not self._default.country:
-            raise InputError(f"--default-location: {options.default_location!r} is not a place that I know. Try 'City, Country'.")
+            raise InputError(
+                f"--default-location: {options.default_location!r} is not a place that I know. Try 'City, Country'."
+            )
 
     def read(self, path: Path) -> Iterator[Record]:
         """A table, a document, or a folder of either."""
         if not path.is_dir():
             yield from self._file(path, path.stem)
             return
-        found = [p for p in sorted(path.rglob("*")) if p.is_file() and not re.search(r"(^|/)(\.|~\$|__MACOSX|Thumbs.db$|desktop.ini$)", p.relative_to(path).as_posix())]
+        found = [
+            p
+            for p in sorted(path.rglob("*"))
+            if p.is_file()
+            and not re.search(r"(^|/)(\.|~\$|__MACOSX|Thumbs.db$|desktop.ini$)", p.relative_to(path).as_posix())
+        ]
         if not found:
             raise InputError(f"{path}: the folder has no files.")
         for file in found:
@@ -188,7 +200,8 @@ class RecordReader:
         yield from (self._record(where, values, order, headers) for where, values, headers in undecided)
         if self.side == "Job" and "id" not in used:
             self.notes.warnings.append(
-                f"{name}: no id column, so each job got an id from its content, and an edited row will load as a new job. "
+                f"{name}: no id column, so each job got an id from its content, "
+                f"and an edited row will load as a new job. "
                 "Name one with --column id=HEADER."
             )
 
@@ -201,7 +214,8 @@ class RecordReader:
         needed = "id" if self.side == "User" else "title"
         if needed not in mapping and (self.side == "User" or not {"id", "skills"} <= set(mapping)):
             raise InputError(
-                f"{where}: no column is recognised as the {needed}. The columns are {', '.join(map(repr, list(row)[:30]))[:500]}. "
+                f"{where}: no column is recognised as the {needed}. The columns "
+                f"are {', '.join(map(repr, list(row)[:30]))[:500]}. "
                 f"Name it with --column {needed}=HEADER."
             )
         return mapping
@@ -209,8 +223,13 @@ class RecordReader:
     def _record(self, where: str, values: Row, order: str | None, pay_headers: str) -> Record:
         lists = {name: names(values[name]) for name in ("skills", "optional_skills", "occupations") if name in values}
         cells = {name: text for name, value in values.items() if name not in lists and (text := cell(value))}
-        if sum(map(len, cells.values())) + sum(len(n) for found in lists.values() for n in found) > files.MAX_TEXT_CHARACTERS:
-            raise InputError(f"{where}: the record is longer than the limit of {files.MAX_TEXT_CHARACTERS:,} characters.")
+        if (
+            sum(map(len, cells.values())) + sum(len(n) for found in lists.values() for n in found)
+            > files.MAX_TEXT_CHARACTERS
+        ):
+            raise InputError(
+                f"{where}: the record is longer than the limit of {files.MAX_TEXT_CHARACTERS:,} characters."
+            )
         if sum(map(len, lists.values())) > files.MAX_LINKS:
             raise InputError(f"{where}: more than the limit of {files.MAX_LINKS:,} skills and occupations.")
         text, optional = (documents.plain_text(cells.get(name, "")) for name in ("text", "optional_text"))
@@ -244,5 +263,7 @@ class RecordReader:
         except AmbiguousDateError:
             raise
         except ValueError:
-            self.notes.warnings.append(f"{where}: {cells['closes'][:40]!r} is not a date, so the closing date is unknown.")
+            self.notes.warnings.append(
+                f"{where}: {cells['closes'][:40]!r} is not a date, so the closing date is unknown."
+            )
         return {name: value for name, value in fields.items() if value is not None}

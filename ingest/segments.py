@@ -8,40 +8,67 @@ from dataclasses import dataclass
 MAX_WORDS = 32
 HALF_LIFE_YEARS = 6
 _SECTIONS = {
-    "skip": r"references?|referees|personal (details|information|data)|contacts?( details| information)?|hobbies.*|interests"
-    r"|about us|about (the|our) (company|agency|organi[sz]ation)|who we are|(how )?to apply|(company |our )?benefits.*|perks.*"
+    "skip": r"references?|referees|personal (details|information|data)|contacts?( details"
+    r"| information)?|hobbies.*|interests"
+    r"|about us|about (the|our) (company|agency|organi[sz]ation)|who we are"
+    r"|(how )?to apply|(company |our )?benefits.*|perks.*"
     r"|what we offer|we offer|what.s in it for you|compensation.*|equal (employment )?opportunit.*|why (join|work).*",
     "optional": r"(preferred|desirable|desired)( \w+){0,3}|nice.to.haves?|bonus( points| skills)?|pluses",
-    "history": r"((work|professional|employment|relevant|career|additional|other) )?(experience|history|background)|employment",
+    "history": (
+        r"((work|professional|employment|relevant|career|additional"
+        r"|other) )?(experience|history|background)|employment"
+    ),
     "education": r"education( (and|&) \w+)?|training|academic \w+|certifications?|licen[sc]es|courses",
-    "summary": r"((professional|executive|career|personal) )?(summary|profile|objective|overview|focus|statement)|about me",
-    "skills": r"((key|core|technical|computer|it|other|additional|professional|required) )?(skills?|competenc\w+|qualifications|strengths)"
+    "summary": (
+        r"((professional|executive|career|personal) )?(summary|profile"
+        r"|objective|overview|focus|statement)|about me"
+    ),
+    "skills": r"((key|core|technical|computer|it|other|additional|professional|required) )?(skills?"
+    r"|competenc\w+|qualifications|strengths)"
     r"( (and|&) \w+| highlights)?|highlights|areas of expertise|expertise|tools|technologies|languages",
-    "other": r"((key|core|main|job|minimum|essential) )?(responsibilities|duties|requirements|accomplishments|achievements|description"
-    r"|qualifications)|(about )?(the|this|your) (role|job|position)|about you|who you are|what (you|we).{0,20}(do|need|bring|for)"
+    "other": r"((key|core|main|job|minimum|essential) )?(responsibilities|duties"
+    r"|requirements|accomplishments|achievements|description"
+    r"|qualifications)|(about )?(the|this|your) (role|job|position)|about you"
+    r"|who you are|what (you|we).{0,20}(do|need|bring|for)"
     r"|projects|awards|publications|affiliations|additional information|volunteering|curriculum vitae",
 }
-_HEADING = re.compile("(?i)[#*_ ]*(?:" + "|".join(f"(?P<{n}>{p})" for n, p in _SECTIONS.items()) + r")[*_ ]*(?::[*_ ]*(?P<rest>.*)|)")
-_BOILERPLATE = re.compile(
-    r"(?i)equal (employment )?opportunit|affirmative action|regard(less)? (to|of) (race|age|gender|sex)|sexual orientation"
-    r"|gender identity|veteran status|reasonable accommodation|free from discrimination|diverse workforce|401 ?\(?k|paid (time off|holiday|vacation|leave)"
-    r"|(dental|medical|health|life|vision)\b.{0,25}\b(insurance|plan|coverage|benefits)\b.{0,25}\b(dental|vision|pension|paid)"
-    r"|benefits? (package|include)|competitive (salary|pay|compensation|benefits)|\bwe offer\b|loan forgiveness|pension scheme"
-    r"|(send|submit|email)\b.{0,30}\b(cv|r[eé]sum[eé])|cover letter|apply (online|now|today|at)|to apply\b[,:]|will be contacted|click "
+_HEADING = re.compile(
+    "(?i)[#*_ ]*(?:" + "|".join(f"(?P<{n}>{p})" for n, p in _SECTIONS.items()) + r")[*_ ]*(?::[*_ ]*(?P<rest>.*)|)"
 )
-_OPTIONAL = re.compile(r"(?i)\b(preferred|preferably|desirable|desired|a (big |huge )?(plus|bonus)|an? (advantage|asset)|nice to have|ideally)\b")
+_BOILERPLATE = re.compile(
+    r"(?i)equal (employment )?opportunit|affirmative action|regard(less)? (to"
+    r"|of) (race|age|gender|sex)|sexual orientation"
+    r"|gender identity|veteran status|reasonable accommodation|free from discrimination"
+    r"|diverse workforce|401 ?\(?k|paid (time off|holiday|vacation|leave)"
+    r"|(dental|medical|health|life|vision)\b.{0,25}\b(insurance|plan|coverage"
+    r"|benefits)\b.{0,25}\b(dental|vision|pension|paid)"
+    r"|benefits? (package|include)|competitive (salary|pay|compensation|benefits)"
+    r"|\bwe offer\b|loan forgiveness|pension scheme"
+    r"|(send|submit|email)\b.{0,30}\b(cv|r[eé]sum[eé])|cover letter|apply (online|now"
+    r"|today|at)|to apply\b[,:]|will be contacted|click "
+)
+_OPTIONAL = re.compile(
+    r"(?i)\b(preferred|preferably|desirable|desired|a (big |huge )?(plus|bonus)"
+    r"|an? (advantage|asset)|nice to have|ideally)\b"
+)
 _NEGATED = re.compile(
     r"(?i)\b(?:no|without|never|lack(?:s|ing)?|not(?! only| just| limited)|\w+n['’]t)\b"
     r"(?:(?: \w+){0,3} (?:experience|knowledge|familiar\w*) (?:with|in|of)\b.*?(?=\bbut\b|$)|[^,]*?(?=,|\bbut\b|$))"
 )
 _DISCLAIMED = re.compile(r"(?i)(?:^|(?<=,))[^,]*(?:\bnot (?:required|needed|necessary)|: *(?:none|no)\W*$)")
-_BREAK = re.compile(r"[•·▪●◦■➢✓\uf0a7\uf0b7|;\t]|\s[*o-]\s{2,}|\s\*\s?|\s{3,}|(?<=[\w)+#][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?:\s+|(?<=[a-z]{2}.)(?=[A-Z][a-z]))")
+_BREAK = re.compile(
+    r"[•·▪●◦■➢✓\uf0a7\uf0b7|;\t]|\s[*o-]\s{2,}|\s\*\s?|\s{3,}"
+    r"|(?<=[\w)+#][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?:\s+|(?<=[a-z]{2}.)(?=[A-Z][a-z]))"
+)
 _YEAR = r"(?:19[6-9]|20[0-9])\d"
 DATES = re.compile(
     rf"(?i)(?:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? +|\b\d\d?[/.])?\b({_YEAR})\b"
     r"|\b(present|current|now|today|date)\b"
 )
-_RANGE = re.compile(rf"(?i)\b{_YEAR}\s*(?:[-–—]|to|until)\s*(?:[a-z]{{3,9}}\.? +|\d\d?[/.])?({_YEAR}|present|current|now|today|date)\b|\bsince {_YEAR}")
+_RANGE = re.compile(
+    rf"(?i)\b{_YEAR}\s*(?:[-–—]|to|until)\s*(?:[a-z]{{3,9}}\.? +|\d\d?[/.])?({_YEAR}"
+    rf"|present|current|now|today|date)\b|\bsince {_YEAR}"
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,13 +53,17 @@ def delimited(name: str, text: str, columns: Columns) -> Iterator[RawRow]:
     delimiter = max(found, key=lambda candidate: found[candidate][0])
     number = 0
     try:
-        for number, row in _records(name, reader(text, delimiter, "\t" != delimiter), found[delimiter][1], columns):
+        for number, row in _records(name, reader(text, delimiter, delimiter != "\t"), found[delimiter][1], columns):
             yield f"{name}, row {number}", row
     except csv.Error as error:
-        raise InputError(f"{name}, after row {number}: a quotation mark is not closed or not doubled ({error}).") from error
+        raise InputError(
+            f"{name}, after row {number}: a quotation mark is not closed or not doubled ({error})."
+        ) from error
 
 
-def _records(name: str, rows: Iterable[Sequence[Any]], header_at: int, columns: Columns) -> Iterator[tuple[int, dict[str, Any]]]:
+def _records(
+    name: str, rows: Iterable[Sequence[Any]], header_at: int, columns: Columns
+) -> Iterator[tuple[int, dict[str, Any]]]:
     header: list[str] = []
     first: Sequence[Any] = ()
     for number, cells in enumerate(rows, 1):
@@ -135,7 +139,18 @@ def _unwrap(document: Any) -> list[Any]:
     """The records of a list, of a wrapper such as {"jobs": [...]}, or of an object keyed by id."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document]
-    wrappers = {"graph", "itemlistelement", "jobs", "vacancies", "postings", "users", "people", "cvs", "data", "results"}
+    wrappers = {
+        "graph",
+        "itemlistelement",
+        "jobs",
+        "vacancies",
+        "postings",
+        "users",
+        "people",
+        "cvs",
+        "data",
+        "results",
+    }
     wrappers |= {"items", "records", "candidates", "feedback", "jvs"} | ({"skills"} if len(document) == 1 else set())
     for key, value in document.items():
         if normal(key) in wrappers and isinstance(value, list):

@@ -42,7 +42,9 @@ def plan_taxonomy(
         change.skipped_links = len(edges) - len(whole)
         change.edges = sorted(set(whole) - set(knowledge.edges))
     for path in skills:
-        named |= _read_skills(path, Vocabulary(change.concepts.values(), knowledge.encoder), change.concepts, options, overwrite)
+        named |= _read_skills(
+            path, Vocabulary(change.concepts.values(), knowledge.encoder), change.concepts, options, overwrite
+        )
     for concept in (change.concepts[id_] for id_ in sorted(named)):
         verdict = "added" if concept.id not in stored else "skipped" if stored[concept.id] == concept else "updated"
         if concept.kind in ("Skill", "Occupation"):
@@ -52,7 +54,9 @@ def plan_taxonomy(
     return change
 
 
-def _read_skills(path: Path, vocabulary: Vocabulary, concepts: dict[str, Concept], options: ReadOptions, overwrite: bool) -> dict[str, None]:
+def _read_skills(
+    path: Path, vocabulary: Vocabulary, concepts: dict[str, Concept], options: ReadOptions, overwrite: bool
+) -> dict[str, None]:
     """Add a file's skills to `concepts`. A row that names an existing skill adds aliases to it."""
     columns = Columns("Skill", options.columns)
     mappings: dict[tuple[str, ...], dict[str, list[str]]] = {}
@@ -64,12 +68,30 @@ def _read_skills(path: Path, vocabulary: Vocabulary, concepts: dict[str, Concept
         old = concepts.get(id_) if id_ else vocabulary.find("Skill", label)
         old = concepts.get(old.id, old) if old else concepts.get(own_id("Skill", label)) if not id_ else None
         if not (label or old) or len(label) > 300 or (old and old.kind != "Skill"):
-            raise InputError(f"{where}: a skill needs a short label, and an id that no occupation has. Name the column with --column label=HEADER.")
-        if old and old.origin == "file" and id_ and label and key(label) != key(old.label) and (id_ in seen or not overwrite):
-            raise InputError(f"{where}: the skill {id_} is already called {old.label!r}. Give it another id, or rename it with --replace.")
+            raise InputError(
+                f"{where}: a skill needs a short label, and an id that no occupation "
+                f"has. Name the column with --column label=HEADER."
+            )
+        if (
+            old
+            and old.origin == "file"
+            and id_
+            and label
+            and key(label) != key(old.label)
+            and (id_ in seen or not overwrite)
+        ):
+            raise InputError(
+                f"{where}: the skill {id_} is already called {old.label!r}. Give "
+                f"it another id, or rename it with --replace."
+            )
         concept = old or Concept(id_ or own_id("Skill", label), "Skill", label, "file")
         if concept.origin != "esco":
-            concept = replace(concept, origin="file", label=label if id_ and label else concept.label, description=description or concept.description)
+            concept = replace(
+                concept,
+                origin="file",
+                label=label if id_ and label else concept.label,
+                description=description or concept.description,
+            )
         aliases = {*concept.own_aliases, *names(values.get("aliases"))}
         concepts[concept.id] = replace(concept, own_aliases=tuple(sorted(aliases)))
         seen[concept.id] = None

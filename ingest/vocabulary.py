@@ -64,7 +64,9 @@ class Vocabulary:
 
     @cached_property
     def _labels(self) -> dict[tuple[str, str], Concept]:
-        """Later entries win: a taxonomy over tools and inventions, a whole label over a bare one, the user's aliases over all."""
+        """Later entries win: a taxonomy over tools and inventions, a whole label over a bare one, the user's
+        aliases over all.
+        """
         concepts = sorted(self.by_id.values(), key=lambda c: (["record", "tool", "esco", "file"].index(c.origin), c.id))
         labels = {(c.kind, key(name)): c for c in concepts if c.origin == "tool" for name in c.own_aliases}
         labels |= {(c.kind, key(bare(c.label))): c for c in concepts}

@@ -36,12 +36,17 @@ def shap_values(game: Game, samples: int = SHAP_SAMPLES) -> Values:
     """Items by jobs. With the empty profile's fit, each column adds up to the job's fit."""
     from shap import KernelExplainer
 
-    with _global_random_state, warnings.catch_warnings(action="ignore"):  # KernelExplainer draws from numpy's global state
+    with (
+        _global_random_state,
+        warnings.catch_warnings(action="ignore"),
+    ):  # KernelExplainer draws from numpy's global state
         state = np.random.get_state()
         np.random.seed(0)
         try:
             explainer = KernelExplainer(game, np.zeros((1, game.size)))
-            values = explainer.shap_values(np.ones(game.size), nsamples=max(samples, 8 * game.size), l1_reg=False, silent=True)
+            values = explainer.shap_values(
+                np.ones(game.size), nsamples=max(samples, 8 * game.size), l1_reg=False, silent=True
+            )
         finally:
             np.random.set_state(state)
     return np.asarray(values, np.float64).reshape(game.size, game.jobs)
@@ -59,7 +64,9 @@ def lime_values(game: Game) -> tuple[Values, Values]:
     explainer = LimeBase(lambda distance: np.exp(-((distance / 0.25) ** 2) / 2), random_state=0)
     values, intercepts = np.zeros((game.size, game.jobs)), np.zeros(game.jobs)
     for job in range(game.jobs):
-        intercepts[job], weights, *_ = explainer.explain_instance_with_data(masks, fits, distances, job, game.size, "none")
+        intercepts[job], weights, *_ = explainer.explain_instance_with_data(
+            masks, fits, distances, job, game.size, "none"
+        )
         for item, weight in weights:
             values[item, job] = weight
     return values, intercepts

@@ -30,13 +30,20 @@ def _outcomes(scorer: Scorer, task: Task, judged_only: bool) -> list[tuple[float
         pool, features = scorer.describe(profiles, np.ones(len(scorer.jobs.ids), bool))
         for profile, rows, valid, fits in zip(profiles, pool.rows, pool.valid, scorer.fit(features), strict=True):
             grades = [task.qrels[profile.id].get(scorer.jobs.ids[row]) for row in rows[valid]]
-            outcomes += [(fit, (grade or 0) > 0) for fit, grade in zip(fits[valid].tolist(), grades, strict=True) if grade is not None or not judged_only]
+            outcomes += [
+                (fit, (grade or 0) > 0)
+                for fit, grade in zip(fits[valid].tolist(), grades, strict=True)
+                if grade is not None or not judged_only
+            ]
     return outcomes
 
 
 def _feedback_task(users: list[Entity]) -> Task:
     halves = [hide_feedback(user) for user in users if user.feedback][:2000]
-    qrels = {p.id: {job: int((job, "dismissed") not in hidden) for job, kind in hidden if kind != "viewed"} for p, hidden in halves}
+    qrels = {
+        p.id: {job: int((job, "dismissed") not in hidden) for job, kind in hidden if kind != "viewed"}
+        for p, hidden in halves
+    }
     return Task("feedback", [person for person, _ in halves], qrels, {})
 
 

@@ -62,7 +62,9 @@ class Cluster:
         self._ray = ray
         self._linker: tuple[Linker, Any] | None = None
 
-    def _map(self, build: Callable[..., Any], shared: Any, work: Callable[[Any, Any], Any], batches: Iterable[Any]) -> Iterator[Any]:
+    def _map(
+        self, build: Callable[..., Any], shared: Any, work: Callable[[Any, Any], Any], batches: Iterable[Any]
+    ) -> Iterator[Any]:
         """Results in order, with few enough batches in flight to bound memory."""
         task, flying = self._ray.remote(max_retries=5)(_run), deque[Any]()
         limit = 2 * int(self._ray.cluster_resources().get("CPU", 1))
@@ -80,10 +82,16 @@ class Cluster:
         if self._linker is None or self._linker[0] is not linker:
             matcher = linker.matcher
             self._linker = linker, self._ray.put((matcher.encoder.name, matcher.data, matcher.arrays))
-        return [linked for some in self._map(_linker, self._linker[1], Linker.link, chunked(documents, 10)) for linked in some]
+        return [
+            linked
+            for some in self._map(_linker, self._linker[1], Linker.link, chunked(documents, 10))
+            for linked in some
+        ]
 
     def rank(self, scorer: Scorer, batches: Iterable[list[Entity]], k: int, filters: Filters) -> Iterator[list[Row]]:
         model = scorer.model
         shared = self._ray.put((model.version, model.data, model.arrays, model.encoder.name, scorer.jobs))
-        with_late = ((people, {id_: e for id_, e in entries_of(model, people).items() if e.row < 0}) for people in batches)
+        with_late = (
+            (people, {id_: e for id_, e in entries_of(model, people).items() if e.row < 0}) for people in batches
+        )
         return self._map(_scorer, shared, partial(_rank, k=k, filters=filters), with_late)

@@ -61,17 +61,28 @@ def _with_interval(values: np.ndarray) -> dict[str, float]:
     """The mean over people, and its 95% bootstrap interval."""
     low = high = values.mean()
     if np.ptp(values):
-        low, high = stats.bootstrap((values,), np.mean, n_resamples=1000, batch=100, method="percentile", rng=0).confidence_interval
+        low, high = stats.bootstrap(
+            (values,), np.mean, n_resamples=1000, batch=100, method="percentile", rng=0
+        ).confidence_interval
     return {"mean": round(float(values.mean()), 4), "low": round(float(low), 4), "high": round(float(high), 4)}
 
 
 def measure(scorer: Scorer, task: Task, run: Run, k: int, allowed: Mask) -> dict[str, Any]:
     """METRICS at `k`; `coverage` of the catalogue; `near_duplicates`; and `paper_overlap`, the paper's precision."""
-    measures = {"precision": ir_measures.P @ k, "recall": ir_measures.R @ k, "ndcg": ir_measures.nDCG @ k, "mrr": ir_measures.RR}
-    scored = {query: {scorer.jobs.ids[row]: float(-rank) for rank, row in enumerate(rows[:k])} for query, rows in run.items()}
+    measures = {
+        "precision": ir_measures.P @ k,
+        "recall": ir_measures.R @ k,
+        "ndcg": ir_measures.nDCG @ k,
+        "mrr": ir_measures.RR,
+    }
+    scored = {
+        query: {scorer.jobs.ids[row]: float(-rank) for rank, row in enumerate(rows[:k])} for query, rows in run.items()
+    }
     found = {(m.measure, m.query_id): m.value for m in ir_measures.iter_calc(measures.values(), task.qrels, scored)}
     values = {name: np.array([found.get((m, query), 0.0) for query in run]) for name, m in measures.items()}
-    values["f1"] = 2 * values["precision"] * values["recall"] / np.maximum(values["precision"] + values["recall"], 1e-12)
+    values["f1"] = (
+        2 * values["precision"] * values["recall"] / np.maximum(values["precision"] + values["recall"], 1e-12)
+    )
     skills, copies, sharing = skill_matrix(scorer), 0, 0
     for profile in scorer.profiles(task.people):
         listed = skills[run[profile.id]]
@@ -100,15 +111,28 @@ def faithfulness(scorer: Scorer, profiles: Sequence[Profile], allowed: Mask) -> 
         shap, lime = shap_values(game)[skills, 0], lime_values(game)[0][skills, 0]
         tops = [skills[np.argsort(-values)[:3]] for values in (shap, lime)]
         masks = np.ones((33, game.size))
-        for mask, removed in zip(masks[1:], [*tops, *(rng.choice(skills, 3, replace=False) for _ in range(30))], strict=True):
+        for mask, removed in zip(
+            masks[1:], [*tops, *(rng.choice(skills, 3, replace=False) for _ in range(30))], strict=True
+        ):
             mask[removed] = 0
         fits = game(masks)[:, 0]
         falls = fits[0] - fits[1:]
-        rows.append([falls[0], falls[1], falls[2:].mean(), np.abs(falls[2:]).mean(), stats.spearmanr(shap, lime)[0], len(np.intersect1d(*tops)) / 3])
+        rows.append(
+            [
+                falls[0],
+                falls[1],
+                falls[2:].mean(),
+                np.abs(falls[2:]).mean(),
+                stats.spearmanr(shap, lime)[0],
+                len(np.intersect1d(tops[0], tops[1])) / 3,
+            ]
+        )
     if not rows:
         return {}
     names = ("shap_fall", "lime_fall", "random_fall", "random_change", "rank_correlation", "top_three_shared")
     means = dict(zip(names, np.nanmean(rows, 0).tolist(), strict=True))
     # Against the size of a random removal's effect in either direction, which is stricter than its signed mean.
-    ratios = {f"{method}_ratio": means[f"{method}_fall"] / max(means["random_change"], 1e-9) for method in ("shap", "lime")}
+    ratios = {
+        f"{method}_ratio": means[f"{method}_fall"] / max(means["random_change"], 1e-9) for method in ("shap", "lime")
+    }
     return {"people": len(rows)} | {name: round(value, 4) for name, value in (means | ratios).items()}

@@ -60,7 +60,10 @@ def triples(data: HeteroData) -> torch.Tensor:
     offsets = data.node_offsets
     names = sorted({relation for _, relation, _ in data.edge_types})
     parts = [
-        torch.stack([index[0] + offsets[source], torch.full_like(index[0], names.index(relation)), index[1] + offsets[target]], 1)
+        torch.stack(
+            [index[0] + offsets[source], torch.full_like(index[0], names.index(relation)), index[1] + offsets[target]],
+            1,
+        )
         for (source, relation, target), index in (data.edge_index_dict.items() if data.edge_types else ())
     ]
     return torch.cat(parts) if parts else torch.zeros((0, 3), dtype=torch.long)

@@ -51,12 +51,15 @@ def facet_arrays(side: Side, rows: Sequence[Row]) -> Arrays:
         "yearly": np.array([yearly(row) for row in rows], np.float64),
         "currency": np.array([int(row.get("salary_currency") or "0", 36) for row in rows], np.int64),
         "last_day": np.array(
-            [date.fromisoformat(row.get("closes", "9999-12-31")).toordinal() * row.get("open", True) for row in rows], np.int32
+            [date.fromisoformat(row.get("closes", "9999-12-31")).toordinal() * row.get("open", True) for row in rows],
+            np.int32,
         ),
     }
 
 
-def locality(place: NDArray[np.int64], job_place: NDArray[np.int64], job_remote: NDArray[np.int32]) -> NDArray[np.float32]:
+def locality(
+    place: NDArray[np.int64], job_place: NDArray[np.int64], job_remote: NDArray[np.int32]
+) -> NDArray[np.float32]:
     """1 where the job is in the person's own place or can be done from it, and less in their region or country."""
     country, region, city = ((job_place[..., i] == place[..., i]) & (place[..., i] != 0) for i in range(3))
     here = np.where(place[..., 2] != 0, city, np.where(place[..., 1] != 0, region, country))
@@ -85,7 +88,9 @@ def eligible(side: Side, arrays: Arrays, filters: Filters) -> Mask:
     if filters.location:
         place = find_place(filters.location)
         if not place.country:
-            raise InputError(f"{filters.location!r} is not a place that I know. Try a larger town, a region or a country.")
+            raise InputError(
+                f"{filters.location!r} is not a place that I know. Try a larger town, a region or a country."
+            )
         codes = place_codes(place._asdict())
         level = max(i for i in range(3) if codes[i])
         mask &= arrays["place"][:, level] == codes[level]
@@ -94,7 +99,9 @@ def eligible(side: Side, arrays: Arrays, filters: Filters) -> Mask:
         mask &= (remote == 1) == filters.remote if side == "Job" else remote != int(not filters.remote)
     if filters.employment_type:
         if not (kind := employment_type(filters.employment_type)):
-            raise InputError(f"{filters.employment_type!r} is not an employment type. Choose from {', '.join(EMPLOYMENT_TYPES)}.")
+            raise InputError(
+                f"{filters.employment_type!r} is not an employment type. Choose from {', '.join(EMPLOYMENT_TYPES)}."
+            )
         mask &= (arrays["type"] == code(kind)) | ((arrays["type"] == 0) & (side == "User"))
     if filters.salary:
         amount, comparable = comparable_pay(arrays, filters.salary)

@@ -20,7 +20,9 @@ NEIGHBOURS = 128
 
 @dataclass(frozen=True)
 class Bags:
-    """Weighted sets of skills, each with a title. `owners` has the concept row of each that is an occupation, else -1."""
+    """Weighted sets of skills, each with a title. `owners` has the concept row of each that is an occupation,
+    else -1.
+    """
 
     rows: Tensor
     weights: Tensor
@@ -35,7 +37,9 @@ class Bags:
         share = kept if isinstance(kept, float) else kept[self.bag[entries]]
         entries = entries[torch.rand(len(entries), device=chosen.device) < share]
         offsets = torch.searchsorted(self.bag[entries], chosen)
-        return normalize(embedding_bag(self.rows[entries], table, offsets, mode="sum", per_sample_weights=self.weights[entries]))
+        return normalize(
+            embedding_bag(self.rows[entries], table, offsets, mode="sum", per_sample_weights=self.weights[entries])
+        )
 
     def sample(self, size: int = BATCH) -> Tensor:
         return torch.randperm(len(self.titles), device=self.titles.device)[:size].sort().values
@@ -83,7 +87,9 @@ def train_teacher(features: Tensor, edges: Tensor, bags: Bags, recipe: Recipe) -
         hidden = torch.zeros(len(features) + 1, dtype=torch.bool, device=features.device)
         hidden[bags.owners[chosen]] = True  # or a skill would read its occupation's title off its neighbour
         needed = torch.zeros_like(hidden).index_fill_(0, bags.rows[torch.isin(bags.bag, chosen)], True)
-        table = teacher.concepts(features, sample_neighbours(edges[:, ~hidden[edges[0]] & needed[edges[1]]], TRAINING_NEIGHBOURS))
+        table = teacher.concepts(
+            features, sample_neighbours(edges[:, ~hidden[edges[0]] & needed[edges[1]]], TRAINING_NEIGHBOURS)
+        )
         titles = bags.titles[chosen]
         logits = normalize(teacher.head(bags.pool(table, chosen))) @ titles.T / TEMPERATURE
         return cross_entropy(logits, (titles @ titles.T / 0.05).softmax(1))

@@ -24,7 +24,8 @@ _FORMAT = 1
 def spans(starts: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     """The positions start, start + 1, ... of each span, one after another."""
     ends = np.cumsum(sizes)
-    return np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+    positions: NDArray[np.int64] = np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+    return positions
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,11 @@ class Index:
         ids = sorted(latest)
         order = np.array([latest[id_] for id_ in ids])
         joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        entries = spans(Index(self.side, arrays=joined).starts[order], joined["sizes"][order]) if self.side == "Job" else order
+        entries = (
+            spans(Index(self.side, arrays=joined).starts[order], joined["sizes"][order])
+            if self.side == "Job"
+            else order
+        )
         arrays = {name: array[entries if name in _RAGGED else order] for name, array in joined.items()}
         return replace(self, ids=ids, arrays=arrays, late=late)
 
@@ -96,4 +101,8 @@ def current_index(graph: Graph, state: State, model: Model, known: Index) -> Ind
 
 
 def save_index(files: LocalFiles, index: Index) -> None:
-    files.write(index.side, index.token, to_bytes({"ids": index.ids, "late": index.late, "revision": index.revision}, index.arrays))
+    files.write(
+        index.side,
+        index.token,
+        to_bytes({"ids": index.ids, "late": index.late, "revision": index.revision}, index.arrays),
+    )

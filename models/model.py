@@ -36,7 +36,7 @@ def concept_text(encoder: Encoder, concepts: Sequence[Concept]) -> Floats:
     """The encoder's vector of each concept's label and description."""
     public = [c for c in concepts if c.origin != "record"]
     private = [c for c in concepts if c.origin == "record"]  # one person may have named it, so not in the disk cache
-    vectors = {}
+    vectors: dict[Concept, Floats] = {}
     if public:
         both = encoder.cached([text for c in public for text in (c.label, c.description or c.label)])
         vectors |= dict(zip(public, unit(both[::2] + both[1::2]), strict=True))
@@ -80,15 +80,21 @@ class Model:
                 found[id_] = entry
             elif (row := self.rows.get(id_)) is not None:
                 rarity, isco, vector = (self.arrays[name][row] for name in ("rarity", "isco", "table"))
-                entry = Entry(row, self.data["labels"][row], self.data["origins"][row], float(rarity), int(isco), vector)
+                entry = Entry(
+                    row, self.data["labels"][row], self.data["origins"][row], float(rarity), int(isco), vector
+                )
                 found[id_] = self.known[id_] = entry
             else:
                 unseen.append(id_)
         if unseen:
             stored = list(self._lookup(unseen))
             concepts = list(({c.id: c for c in extra if c.id in unseen} | {c.id: c for c in stored}).values())
-            for concept, vector in zip(concepts, self.project(concept_text(self.encoder, concepts)) if concepts else (), strict=True):
-                found[concept.id] = Entry(-1, concept.label, concept.origin, self.data["unseen_rarity"], isco_code(concept), vector)
+            for concept, vector in zip(
+                concepts, self.project(concept_text(self.encoder, concepts)) if concepts else (), strict=True
+            ):
+                found[concept.id] = Entry(
+                    -1, concept.label, concept.origin, self.data["unseen_rarity"], isco_code(concept), vector
+                )
             self.known |= {concept.id: found[concept.id] for concept in stored}
         return found
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import torch
 from torch import Tensor, nn
 from torch.nn.functional import cosine_similarity, mse_loss
 from torch_geometric.nn import GATConv, Sequential
@@ -29,7 +28,11 @@ class PaperModel:
 
     def scores(self, person: Entity, stored: bool) -> np.ndarray:
         """A Q-value for each of `jobs`. The recipe knows only ids, so a stranger gets the mean of their skills."""
-        keys = [("User", person.id)] if stored and ("User", person.id) in self.rows else [("Skill", link.id) for link in person.skills]
+        keys = (
+            [("User", person.id)]
+            if stored and ("User", person.id) in self.rows
+            else [("Skill", link.id) for link in person.skills]
+        )
         state = self.vectors[[self.rows[key] for key in keys if key in self.rows]].mean(0).nan_to_num()
         return np.asarray(self.q_network(state).detach().cpu())
 
@@ -89,4 +92,6 @@ def train_paper(snapshot: Snapshot, seed: int) -> PaperModel:
         return mse_loss(values[action], reward + DISCOUNT * values.max().detach())
 
     minimise(q_network, episode, 1000, 0.001, "Q-learning")
-    return PaperModel([job.id for job in snapshot.jobs], rows, vectors, q_network, transe.link_prediction(network, known, hidden))
+    return PaperModel(
+        [job.id for job in snapshot.jobs], rows, vectors, q_network, transe.link_prediction(network, known, hidden)
+    )

@@ -18,7 +18,7 @@ from models.model import CHANNELS, DIMENSION, Entry, Model
 SKILL, OCCUPATION, FEEDBACK, LOCATION = KINDS = range(4)
 KIND_NAMES = ("skill", "occupation", "feedback", "location")
 FEEDBACK_VALUE = {"viewed": 0.2, "applied": 1.0, "hired": 1.0, "dismissed": -0.5}
-PAST_ROLE_WEIGHT = 0.1  # a CV lists many roles, and their skills are counted already
+ROLE_WEIGHT = 0.15  # of a CV's latest role, against an occupation stated outright: its skills are counted already
 SIGNATURE_WORDS = 8
 
 
@@ -42,8 +42,14 @@ class Profile:
 
 
 def link_weight(link: Link) -> float:
-    sure = max(link.confidence - 0.3, 0.05) / 0.7
-    return float(sure * link.mentions**0.5 * (0.3 + link.recency) / 1.3 * link.prominence * (1.0 if link.essential else 0.6))
+    return float(
+        link.confidence
+        * link.mentions**0.5
+        * (0.3 + link.recency)
+        / 1.3
+        * link.prominence**1.5
+        * (1.0 if link.essential else 0.6)
+    )
 
 
 def entries_of(model: Model, entities: Sequence[Entity], extra: Iterable[Concept] = ()) -> dict[str, Entry]:
@@ -52,15 +58,22 @@ def entries_of(model: Model, entities: Sequence[Entity], extra: Iterable[Concept
 
 def person_items(model: Model, person: Entity, entries: dict[str, Entry]) -> list[Item]:
     """Skills and occupations. The phrase that shows one is part of its vector, and goes when it is removed."""
-    links = [(kind, link) for kind, some in ((SKILL, person.skills), (OCCUPATION, person.occupations)) for link in some if link.id in entries]
+    links = [
+        (kind, link)
+        for kind, some in ((SKILL, person.skills), (OCCUPATION, person.occupations))
+        for link in some
+        if link.id in entries
+    ]
     packed = [link.vector for _, link in links if link.vector]
     phrases = iter(model.project_packed(packed) if packed else ())
     items = []
     for kind, link in links:
         entry = entries[link.id]
         vector = 0.5 * (entry.vector + next(phrases)) if link.vector else entry.vector
-        scale = entry.rarity if kind == SKILL else PAST_ROLE_WEIGHT if link.evidence else 1.0
-        items.append(Item(kind, link.id, entry.label, scale * link_weight(link), vector, link.evidence, entry.row, entry.isco))
+        scale = entry.rarity if kind == SKILL else ROLE_WEIGHT * link.recency**2 if link.evidence else 1.0
+        items.append(
+            Item(kind, link.id, entry.label, scale * link_weight(link), vector, link.evidence, entry.row, entry.isco)
+        )
     return items
 
 
@@ -86,13 +99,15 @@ class Batch:
             vectors[filled] = np.concatenate([item.vector for item in items]).reshape(len(items), -1)
         kinds = numbers[:, None, :, 0] == np.array(KINDS)[:, None]
         rows, isco = numbers[..., 2].astype(np.int64), numbers[..., 3].astype(np.int64)
-        return cls(kinds, numbers[..., 1], vectors, rows, isco, np.array([profile.place for profile in profiles], np.int64))
+        return cls(
+            kinds, numbers[..., 1], vectors, rows, isco, np.array([profile.place for profile in profiles], np.int64)
+        )
 
 
 def batched_product(left: NDArray[np.floating], right: NDArray[np.floating]) -> NDArray[np.floating]:
     """`left @ right` over a leading batch axis. Where many masks share one `right`, it is a single large product."""
     if len(right) == 1 < len(left):
-        return (left.reshape(-1, left.shape[-1]) @ right[0]).reshape(*left.shape[:-1], -1)
+        return np.reshape(left.reshape(-1, left.shape[-1]) @ right[0], (*left.shape[:-1], -1))
     return left @ right
 
 

@@ -72,7 +72,9 @@ def train_q(experience: Experience, episodes: int, seed: int) -> tuple[QNetwork,
         x, y = features[valid], rewards[valid]
         prior, ridge = torch.from_numpy(reward(np.eye(len(FEATURES), dtype=np.float32))), torch.eye(len(FEATURES))
         network.fit.weight[0] = (prior + torch.linalg.solve(x.T @ x + ridge, x.T @ (y - x @ prior))).clamp(min=0)
-    optimiser = torch.optim.Adam([{"params": network.fit.parameters(), "lr": 0.001}, {"params": network.slopes, "lr": 0.02}])
+    optimiser = torch.optim.Adam(
+        [{"params": network.fit.parameters(), "lr": 0.001}, {"params": network.slopes, "lr": 0.02}]
+    )
     curve = []
     for _ in progress(range(episodes), "Q-learning"):
         people = torch.randint(len(features), (PEOPLE_PER_EPISODE,))

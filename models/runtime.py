@@ -28,7 +28,9 @@ def seed_everything(seed: int) -> None:
     torch.manual_seed(seed)
 
 
-def minimise(network: torch.nn.Module, loss: Callable[[], torch.Tensor], steps: int, rate: float, description: str) -> list[float]:
+def minimise(
+    network: torch.nn.Module, loss: Callable[[], torch.Tensor], steps: int, rate: float, description: str
+) -> list[float]:
     """Take Adam steps, and return the loss at each."""
     optimiser = torch.optim.Adam(network.parameters(), lr=rate)
     curve = []

@@ -49,7 +49,10 @@ def duplicate_penalty(overlap: Floats) -> Floats:
 
 def skill_overlap(signatures: NDArray[np.uint64], chosen: NDArray[np.uint64]) -> Floats:
     """Jaccard overlap of each pool's jobs with one job, from hashed sets of skills."""
-    shared, either = (np.einsum("bpw->bp", np.bitwise_count(op(signatures, chosen[:, None])), dtype=np.float32) for op in (np.bitwise_and, np.bitwise_or))
+    shared, either = (
+        np.einsum("bpw->bp", np.bitwise_count(op(signatures, chosen[:, None])), dtype=np.float32)
+        for op in (np.bitwise_and, np.bitwise_or)
+    )
     overlap: Floats = shared / np.maximum(either, 1)
     return overlap
 
@@ -97,16 +100,25 @@ class Scorer:
                 if job not in dismissed or kind == "dismissed":
                     values[job] = max(values.get(job, (-1.0, "")), (FEEDBACK_VALUE[kind], kind))
             rows = {job: row for job in values if (row := self.jobs.row(job)) is not None}
-            items += [Item(FEEDBACK, job, values[job][1], values[job][0], self.jobs.arrays["titles"][row]) for job, row in rows.items()]
+            items += [
+                Item(FEEDBACK, job, values[job][1], values[job][0], self.jobs.arrays["titles"][row])
+                for job, row in rows.items()
+            ]
             if person.fields.get("country"):
-                items.append(Item(LOCATION, "location", person.fields["location"], 0.0, np.zeros(DIMENSION, np.float32)))
-            profiles.append(Profile(person.id, items, place_codes(person.fields), [rows[job] for job in dismissed if job in rows]))
+                items.append(
+                    Item(LOCATION, "location", person.fields["location"], 0.0, np.zeros(DIMENSION, np.float32))
+                )
+            profiles.append(
+                Profile(person.id, items, place_codes(person.fields), [rows[job] for job in dismissed if job in rows])
+            )
         return profiles
 
     def eligible(self, filters: Filters) -> Mask:
         return eligible("Job", self.jobs.arrays, filters)
 
-    def pool(self, profiles: Sequence[Profile], vectors: tuple[Floats, Floats], allowed: Mask, size: int = POOL) -> Pool:
+    def pool(
+        self, profiles: Sequence[Profile], vectors: tuple[Floats, Floats], allowed: Mask, size: int = POOL
+    ) -> Pool:
         """The nearest allowed jobs, with local ones and ones to the person's taste drawn nearer."""
         arrays = self.jobs.arrays
         scores = (vectors[0] + 0.5 * vectors[1]) @ arrays["vectors"].T
@@ -120,7 +132,12 @@ class Scorer:
         return Pool(rows, np.isfinite(np.take_along_axis(scores, rows, 1)))
 
     def features(
-        self, batch: Batch, vectors: tuple[Floats, Floats], pool: Pool, masks: NDArray[np.floating] | None = None, columns: Any = slice(None)
+        self,
+        batch: Batch,
+        vectors: tuple[Floats, Floats],
+        pool: Pool,
+        masks: NDArray[np.floating] | None = None,
+        columns: Any = slice(None),
     ) -> Floats:
         """FEATURES for the pool's `columns`. With `masks`, one profile is scored once for each row of them."""
         person, taste = vectors
@@ -133,14 +150,22 @@ class Scorer:
         if voters.shape[1] > VOTERS:
             voters = np.maximum(voters - np.partition(voters, -VOTERS, axis=1)[:, -VOTERS, None] * np.float32(0.999), 0)
         line = unit(batched_product(voters[:, None], titles)[:, 0]) * np.maximum(best, 0)
-        consensus, liking = batched_product(np.stack([line, taste], 1), titles[:, columns].transpose(0, 2, 1)).transpose(1, 0, 2)
+        consensus, liking = batched_product(
+            np.stack([line, taste], 1), titles[:, columns].transpose(0, 2, 1)
+        ).transpose(1, 0, 2)
 
         held = batch.kinds[:, [SKILL, OCCUPATION, LOCATION]] * (1.0 if masks is None else masks[:, None])
-        coverage, occupation, local = batched_product(held, self._matches(batch, pool.rows[:, columns])).transpose(1, 0, 2)
-        return np.stack([cosine[:, columns], consensus, coverage, np.minimum(occupation, 1), local, liking], 2, dtype=np.float32)
+        coverage, occupation, local = batched_product(held, self._matches(batch, pool.rows[:, columns])).transpose(
+            1, 0, 2
+        )
+        return np.stack(
+            [cosine[:, columns], consensus, coverage, np.minimum(occupation, 1), local, liking], 2, dtype=np.float32
+        )
 
     def _matches(self, batch: Batch, rows: Rows) -> NDArray[np.float64]:
-        """(profiles, items, jobs): a skill's share of the job's skills, an occupation's nearness, the place's locality."""
+        """(profiles, items, jobs): a skill's share of the job's skills, an occupation's nearness, the place's
+        locality.
+        """
         arrays, (count, width) = self.jobs.arrays, rows.shape
         matches = np.zeros((count, batch.rows.shape[1], width))
         slots = np.full((count, len(self.model.rows) + len(self.jobs.late)), -1, np.int16)
@@ -154,19 +179,31 @@ class Scorer:
         matches[person, slot[hits], job] = arrays["shares"][entries[hits]]
 
         person, item = np.nonzero(batch.kinds[:, OCCUPATION])
-        wanted, own, isco = arrays["occupations"][rows[person]], batch.rows[person, item, None], batch.isco[person, item, None]
-        nearness = [(wanted[..., 0] == own) & (own >= 0), (wanted[..., 1] == isco) & (isco >= 0), (wanted[..., 1] // 10 == isco // 10) & (isco >= 0)]
+        wanted, own, isco = (
+            arrays["occupations"][rows[person]],
+            batch.rows[person, item, None],
+            batch.isco[person, item, None],
+        )
+        nearness = [
+            (wanted[..., 0] == own) & (own >= 0),
+            (wanted[..., 1] == isco) & (isco >= 0),
+            (wanted[..., 1] // 10 == isco // 10) & (isco >= 0),
+        ]
         matches[person, item] = np.select(nearness, [1.0, 0.6, 0.3], 0.0)
 
         person, item = np.nonzero(batch.kinds[:, LOCATION])
-        matches[person, item] = locality(batch.place[person, None], arrays["place"][rows[person]], arrays["remote"][rows[person]])
+        matches[person, item] = locality(
+            batch.place[person, None], arrays["place"][rows[person]], arrays["remote"][rows[person]]
+        )
         return matches
 
     def fit(self, features: Floats) -> Floats:
         flat = features.reshape(-1, len(FEATURES)).astype(np.float64)
         return np.asarray(self.model.fit(flat).reshape(features.shape[:-1]), np.float32)
 
-    def describe(self, profiles: Sequence[Profile], allowed: Mask, size: int = POOL, also: Sequence[int] = ()) -> tuple[Pool, Floats]:
+    def describe(
+        self, profiles: Sequence[Profile], allowed: Mask, size: int = POOL, also: Sequence[int] = ()
+    ) -> tuple[Pool, Floats]:
         """Each profile's pool, followed by the jobs in `also`, and their features."""
         batch = Batch.of(profiles)
         vectors = encode_people(self.model, batch)
@@ -175,7 +212,9 @@ class Scorer:
 
     def fits_of(self, profiles: Sequence[Profile], allowed: Mask, job: int) -> Floats:
         """The fit of one job for each profile."""
-        parts = in_threads(lambda some: self.fit(self.describe(some, allowed, also=[job])[1][:, -1]), list(chunked(profiles, 64)))
+        parts = in_threads(
+            lambda some: self.fit(self.describe(some, allowed, also=[job])[1][:, -1]), list(chunked(profiles, 64))
+        )
         return np.concatenate([np.zeros(0, np.float32), *parts])
 
     def signatures(self, rows: Rows) -> NDArray[np.uint64]:
@@ -198,7 +237,10 @@ class Scorer:
             np.maximum(penalty, table[np.rint(overlap * OVERLAP_STEPS).astype(np.intp)], out=penalty)
         columns, q_values = np.stack(picks, 1), np.stack(values, 1)
         rows, chosen_fits = np.take_along_axis(pool.rows, columns, 1), np.take_along_axis(fits, columns, 1)
-        return [Ranking(rows[i, :n], q_values[i, :n], chosen_fits[i, :n]) for i, n in enumerate(np.isfinite(q_values).sum(1))]
+        return [
+            Ranking(rows[i, :n], q_values[i, :n], chosen_fits[i, :n])
+            for i, n in enumerate(np.isfinite(q_values).sum(1))
+        ]
 
     def rank(self, profiles: Sequence[Profile], k: int, allowed: Mask) -> list[Ranking]:
         """The top `k` for each profile. An empty profile gets none."""

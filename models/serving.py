@@ -52,7 +52,9 @@ class Serving:
             model = old.model
         else:
             version = state.model_version
-            bundle = LocalFiles(self._graph.settings).get("model", version, lambda: model_store.fetch(self._graph, version))
+            bundle = LocalFiles(self._graph.settings).get(
+                "model", version, lambda: model_store.fetch(self._graph, version)
+            )
             model = Model(version, *bundle, choose_encoder(state.encoder), lambda ids: read_concepts(self._graph, ids))
         jobs = current_index(self._graph, state, model, old.jobs if old else Index("Job"))
         if not jobs.ids:
@@ -63,5 +65,10 @@ class Serving:
 
     def people(self, scorer: Scorer) -> Index:
         with self._lock:
-            self._people = current_index(self._graph, replace(self._graph.state(), model_version=scorer.model.version), scorer.model, self._people)
+            self._people = current_index(
+                self._graph,
+                replace(self._graph.state(), model_version=scorer.model.version),
+                scorer.model,
+                self._people,
+            )
             return self._people

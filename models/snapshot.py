@@ -37,7 +37,9 @@ def read_some(graph: Graph, side: Side, ids: list[str]) -> list[Entity]:
 
 
 def read_snapshot(graph: Graph, knowledge: Knowledge, limit: int | None = TRAINING_SAMPLE) -> Snapshot:
-    """With a `limit`, a sample of the people, those with feedback first, and of the jobs, with those they reacted to."""
+    """With a `limit`, a sample of the people, those with feedback first, and of the jobs, with those they
+    reacted to.
+    """
     active = set(read_ids(graph, "User", with_feedback=True))
     user_ids = sorted(shuffled(read_ids(graph, "User")), key=lambda id_: id_ not in active)
     users = read_some(graph, "User", user_ids[:limit])

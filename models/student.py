@@ -29,14 +29,18 @@ class Student(nn.Module):
 
 def _examples(table: Tensor, bags: Bags) -> Tensor:
     """Channels of made-up people and jobs: any share of a real set of skills, with or without a role and a title."""
-    real = []
+    real: list[Tensor] = []
     for _ in range(min(16, -(-EXAMPLES // len(bags.titles))) if len(bags.titles) else 0):
         chosen = bags.sample(EXAMPLES)
         titles = bags.titles[chosen]
         roles = table[(titles @ table[::4].T).argmax(1) * 4] if len(real) % 2 else titles[torch.randperm(len(chosen))]
-        real.append(torch.stack([bags.pool(table, chosen, torch.rand(len(bags.titles), device=table.device)), roles, titles], 1))
+        real.append(
+            torch.stack([bags.pool(table, chosen, torch.rand(len(bags.titles), device=table.device)), roles, titles], 1)
+        )
     # Random directions stand for skills and titles that arrive after training.
-    channels = torch.cat([*real, normalize(torch.randn(EXAMPLES // 4, CHANNELS, DIMENSION, device=table.device), dim=2)])
+    channels = torch.cat(
+        [*real, normalize(torch.randn(EXAMPLES // 4, CHANNELS, DIMENSION, device=table.device), dim=2)]
+    )
     draw = torch.rand(len(channels), CHANNELS + 1, 1, device=table.device)
     present = draw[:, :CHANNELS] < torch.tensor([0.95, 0.6, 0.5], device=table.device)[:, None]
     channels[:, 1] *= draw[:, CHANNELS]

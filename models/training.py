@@ -27,6 +27,7 @@ from models.scoring import FEATURES, Scorer
 from models.snapshot import Snapshot, is_held_out, shuffled
 from models.student import distil
 
+MAX_RARITY = 5.0  # a skill that hardly any job asks for is as often a wrong link as a speciality
 SIMULATED_PEOPLE = 512
 
 
@@ -40,7 +41,9 @@ class Trained:
     edges: torch.Tensor
 
 
-def train_model(snapshot: Snapshot, encoder: Encoder, recipe: Recipe, seed: int, labels: Qrels | None = None) -> Trained:
+def train_model(
+    snapshot: Snapshot, encoder: Encoder, recipe: Recipe, seed: int, labels: Qrels | None = None
+) -> Trained:
     """`labels` only calibrate the match strength. No ranking depends on them."""
     if not (snapshot.concepts and (snapshot.jobs or snapshot.users)):
         raise NotReadyError("There is nothing to train on. Load jobs first: `careerkg ingest --jobs FILE`.")
@@ -63,7 +66,9 @@ def train_model(snapshot: Snapshot, encoder: Encoder, recipe: Recipe, seed: int,
     structure = torch.zeros(len(concepts), 1)
     if recipe.transe and len(graph):
         log.info("Training TransE on %s triples (%s)", f"{len(graph):,}", device())
-        network, curves["TransE"] = transe.train_transe(graph, len(concepts) + len(seen.users) + len(jobs), recipe.transe, seed)
+        network, curves["TransE"] = transe.train_transe(
+            graph, len(concepts) + len(seen.users) + len(jobs), recipe.transe, seed
+        )
         structure = transe.node_vectors(network)[: len(concepts)].cpu()
     features = torch.cat([torch.from_numpy(text), structure], 1).to(device())
     taxonomy = graph[graph[:, 0] < len(concepts)][:, [0, 2]].T
@@ -71,11 +76,17 @@ def train_model(snapshot: Snapshot, encoder: Encoder, recipe: Recipe, seed: int,
     bags = _bags(model, seen)
     teacher, table, curves["GAT teacher"] = train_teacher(features, edges, bags, recipe)
     student, curves["Student"] = distil(teacher, table, bags, recipe.student_steps)
-    arrays |= {"table": table.cpu().numpy(), "student": np.frombuffer(to_onnx(student, (CHANNELS, DIMENSION)), np.uint8)}
+    arrays |= {
+        "table": table.cpu().numpy(),
+        "student": np.frombuffer(to_onnx(student, (CHANNELS, DIMENSION)), np.uint8),
+    }
 
     scorer = Scorer(model, Index("Job").updated(model, snapshot.jobs))
     q_network, curves["Q-learning"] = train_q(_experience(scorer, seen, seed), recipe.episodes, seed)
-    arrays |= {"fit": np.frombuffer(to_onnx(q_network.fit, (len(FEATURES),)), np.uint8), "redundancy": q_network.redundancy_table()}
+    arrays |= {
+        "fit": np.frombuffer(to_onnx(q_network.fit, (len(FEATURES),)), np.uint8),
+        "redundancy": q_network.redundancy_table(),
+    }
     data["strength"] = calibrate(scorer, snapshot, labels)
     data["card"] = {
         "seed": seed,
@@ -95,7 +106,9 @@ def _fit_text(model: Model, snapshot: Snapshot) -> Floats:
     text = concept_text(model.encoder, snapshot.concepts)
     mean = text.mean(0, dtype=np.float64) * len(text) / (len(text) + 10)  # a handful of skills has no reliable mean
     axes = np.linalg.eigh((text - mean).T @ (text - mean))[1][:, ::-1][:, :DIMENSION]
-    model.arrays.update(text_mean=mean, text_axes=np.ascontiguousarray(np.pad(axes, ((0, 0), (0, DIMENSION - axes.shape[1])))))
+    model.arrays.update(
+        text_mean=mean, text_axes=np.ascontiguousarray(np.pad(axes, ((0, 0), (0, DIMENSION - axes.shape[1]))))
+    )
     return model.project(text)
 
 
@@ -104,11 +117,13 @@ def _count_skills(model: Model, snapshot: Snapshot) -> None:
     rows = model.rows
     demand = np.bincount([rows[link.id] for job in snapshot.jobs for link in job.skills], minlength=len(rows))
     essential = [(rows[a], rows[b]) for a, relation, b in snapshot.edges if relation == "essential_skill"]
-    model.data["unseen_rarity"] = float(np.log(len(snapshot.jobs) + 2))
+    model.data["unseen_rarity"] = min(float(np.log(len(snapshot.jobs) + 2)), MAX_RARITY)
     model.arrays.update(
-        rarity=np.log((len(snapshot.jobs) + 2) / (demand + 1)).astype(np.float32),
+        rarity=np.log((len(snapshot.jobs) + 2) / (demand + 1)).clip(max=MAX_RARITY).astype(np.float32),
         essential=np.array(essential, np.int32).reshape(-1, 2),
-        occupation_rows=np.array([rows[c.id] for c in snapshot.concepts if c.kind == "Occupation" and c.id in rows], np.int64),
+        occupation_rows=np.array(
+            [rows[c.id] for c in snapshot.concepts if c.kind == "Occupation" and c.id in rows], np.int64
+        ),
     )
 
 
@@ -143,12 +158,22 @@ def _experience(scorer: Scorer, snapshot: Snapshot, seed: int) -> Experience:
     size = min(max(SIMULATED_PEOPLE, sum(bool(user.feedback) for user in users)), 4 * SIMULATED_PEOPLE)
     rng = np.random.default_rng(seed)
     jobs = [snapshot.jobs[i] for i in rng.permutation(len(snapshot.jobs))[:SIMULATED_PEOPLE]]
-    people: list[Entity] = [*users[:size], *(replace(partial_profile(job), fields=job.fields if "location" in job.fields else {}) for job in jobs)][:size]
+    people: list[Entity] = [
+        *users[:size],
+        *(replace(partial_profile(job), fields=job.fields if "location" in job.fields else {}) for job in jobs),
+    ][:size]
     if not scorer.jobs.ids:
-        return Experience(np.zeros((1, 1, len(FEATURES)), np.float32), np.zeros((1, 1, 1), np.uint64), np.zeros((1, 1), bool), np.zeros((1, 1), np.float32))
+        return Experience(
+            np.zeros((1, 1, len(FEATURES)), np.float32),
+            np.zeros((1, 1, 1), np.uint64),
+            np.zeros((1, 1), bool),
+            np.zeros((1, 1), np.float32),
+        )
     parts = []
     for some in chunked(map(hide_feedback, people), 128):
-        pool, features = scorer.describe(scorer.profiles([person for person, _ in some]), np.ones(len(scorer.jobs.ids), bool))
+        pool, features = scorer.describe(
+            scorer.profiles([person for person, _ in some]), np.ones(len(scorer.jobs.ids), bool)
+        )
         feedback = np.zeros(pool.rows.shape, np.float32)
         for i, (_, hidden) in enumerate(some):
             for job, kind in hidden:

@@ -22,7 +22,9 @@ def train_transe(triples: torch.Tensor, nodes: int, settings: TransESettings, se
     ).to(device())
     kind = torch.optim.Adam if settings.optimiser == "adam" else torch.optim.SGD
     optimiser = kind(model.parameters(), lr=settings.learning_rate, weight_decay=settings.l2)
-    loop = SLCWATrainingLoop(model=model, triples_factory=factory, optimizer=optimiser, automatic_memory_optimization=False)
+    loop = SLCWATrainingLoop(
+        model=model, triples_factory=factory, optimizer=optimiser, automatic_memory_optimization=False
+    )
     losses = loop.train(
         triples_factory=factory,
         num_epochs=settings.epochs,
@@ -53,6 +55,14 @@ def link_prediction(model: TransE, known: torch.Tensor, hidden: torch.Tensor, sa
     if not len(hidden):
         return {}
     result = RankBasedEvaluator().evaluate(
-        model, hidden[:sample], batch_size=32, additional_filter_triples=[known, hidden], targets=("tail",), use_tqdm=False
+        model,
+        hidden[:sample],
+        batch_size=32,
+        additional_filter_triples=[known, hidden],
+        targets=("tail",),
+        use_tqdm=False,
     )
-    return {name: float(result.get_metric(f"tail.realistic.{metric}")) for name, metric in (("mrr", "mrr"), ("hits_at_10", "hits@10"))}
+    return {
+        name: float(result.get_metric(f"tail.realistic.{metric}"))
+        for name, metric in (("mrr", "mrr"), ("hits_at_10", "hits@10"))
+    }

@@ -41,19 +41,30 @@ def best_recipe(graph: Graph) -> Recipe:
     return recipe_of(max(trials, key=lambda trial: trial["ndcg"])["settings"])
 
 
-def tune(graph: Graph, score: Callable[[Recipe], float], judged_on: str, key: str, seconds: float, trials: int | None) -> Row:
-    """Add trials until the time or the count is spent. Each is saved at once, and a run with the same `key` carries on."""
+def tune(
+    graph: Graph, score: Callable[[Recipe], float], judged_on: str, key: str, seconds: float, trials: int | None
+) -> Row:
+    """Add trials until the time or the count is spent. Each is saved at once, and a run with the same `key`
+    carries on.
+    """
     import optuna
 
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     saved = stored_study(graph)
     saved = saved if saved.get("key") == key else {"key": key, "judged_on": judged_on, "trials": []}
-    space: dict[str, optuna.distributions.BaseDistribution] = {n: optuna.distributions.CategoricalDistribution(v) for n, v in SPACE.items()}
+    space: dict[str, optuna.distributions.BaseDistribution] = {
+        n: optuna.distributions.CategoricalDistribution(v) for n, v in SPACE.items()
+    }
     study = optuna.create_study(direction="maximize", sampler=optuna.samplers.TPESampler(seed=len(saved["trials"])))
     for done in saved["trials"]:
         study.add_trial(optuna.trial.create_trial(params=done["settings"], distributions=space, value=done["ndcg"]))
     if not saved["trials"]:  # the defaults go first, so that tuning never does worse than them
-        study.enqueue_trial({name: getattr(TransESettings() if name in TransESettings.__annotations__ else Recipe(), name) for name in SPACE})
+        study.enqueue_trial(
+            {
+                name: getattr(TransESettings() if name in TransESettings.__annotations__ else Recipe(), name)
+                for name in SPACE
+            }
+        )
     deadline, count = time.monotonic() + seconds, 0
     while not count or (time.monotonic() < deadline and count != trials):
         trial = study.ask(space)
@@ -63,4 +74,8 @@ def tune(graph: Graph, score: Callable[[Recipe], float], judged_on: str, key: st
         write_note(graph, "tuning", json.dumps(saved))
         log.warning("Trial %d: nDCG@10 %.3f (best %.3f)", len(saved["trials"]), value, study.best_value)
         count += 1
-    return {"judged_on": judged_on, "trials": saved["trials"], "best": max(saved["trials"], key=lambda trial: trial["ndcg"])}
+    return {
+        "judged_on": judged_on,
+        "trials": saved["trials"],
+        "best": max(saved["trials"], key=lambda trial: trial["ndcg"]),
+    }

@@ -31,7 +31,12 @@ def rank_profiles(scorer: Scorer, profiles: list[Profile], k: int, filters: Filt
     """For each: `id`, and `jobs` with their `q_values` and `fits`."""
     ids = scorer.jobs.ids
     return [
-        {"id": p.id, "jobs": [ids[row] for row in r.rows.tolist()], "q_values": list(map(q_value, r.q_values.tolist())), "fits": r.fits.tolist()}
+        {
+            "id": p.id,
+            "jobs": [ids[row] for row in r.rows.tolist()],
+            "q_values": list(map(q_value, r.q_values.tolist())),
+            "fits": r.fits.tolist(),
+        }
         for p, r in zip(profiles, scorer.rank(profiles, k, scorer.eligible(filters)), strict=True)
     ]
 
@@ -62,7 +67,9 @@ def _overlapped(writes: Iterable[Callable[[], None]]) -> None:
             pending.result()
 
 
-def write_embeddings(graph: Graph, scorer: Scorer, labels: Sequence[str] = ("Job", "User", "Skill", "Occupation")) -> None:
+def write_embeddings(
+    graph: Graph, scorer: Scorer, labels: Sequence[str] = ("Job", "User", "Skill", "Occupation")
+) -> None:
     model, jobs = scorer.model, scorer.jobs
 
     def vectors(label: str, ids: list[str]) -> dict[str, Floats]:
@@ -70,7 +77,9 @@ def write_embeddings(graph: Graph, scorer: Scorer, labels: Sequence[str] = ("Job
             return {id_: jobs.arrays["vectors"][row] for id_ in ids if (row := jobs.row(id_)) is not None}
         if label == "User":
             people = list(read_entities(graph, "User", ids))
-            return dict(zip([p.id for p in people], people_arrays(model, people)["vectors"] if people else (), strict=True))
+            return dict(
+                zip([p.id for p in people], people_arrays(model, people)["vectors"] if people else (), strict=True)
+            )
         return {id_: entry.vector for id_, entry in model.entries(ids).items()}
 
     def writes(label: str) -> Iterator[Callable[[], None]]:

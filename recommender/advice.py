@@ -35,7 +35,11 @@ def skills_to_learn(graph: Graph, scorer: Scorer, subject: Subject, count: int, 
     pool, features = scorer.describe([profile], allowed)
     rows, before = pool.rows[pool.valid], scorer.fit(features)[pool.valid]
     held = {item.row for item in profile.items if item.kind == SKILL}
-    demand = Counter(skill for skill in _skills_of(scorer, rows[np.argsort(-before, kind="stable")[:NEAREST_JOBS]]) if skill not in held)
+    demand = Counter(
+        skill
+        for skill in _skills_of(scorer, rows[np.argsort(-before, kind="stable")[:NEAREST_JOBS]])
+        if skill not in held
+    )
     ids = [*model.data["ids"], *scorer.jobs.late]
     tried = sorted(demand, key=lambda skill: (-demand[skill], ids[skill]))[:SHORTLIST]
     if not tried:
@@ -51,9 +55,14 @@ def skills_to_learn(graph: Graph, scorer: Scorer, subject: Subject, count: int, 
         best = [scorer.jobs.ids[rows[job]] for job in asking[np.lexsort((-fits[asking], ~opened))[:3]]]
         gain = float((fits - before)[asking].mean())
         if gain > 0:
-            results.append(SkillAdvice(ids[skill], entries[ids[skill]].label, int(opened.sum()), len(asking), round(gain, 4), best))
+            results.append(
+                SkillAdvice(ids[skill], entries[ids[skill]].label, int(opened.sum()), len(asking), round(gain, 4), best)
+            )
     results = sorted(results, key=lambda advice: (-advice.jobs_opened, -advice.gain * advice.jobs_asking))[:count]
-    titles = {job.id: title_of(job) for job in read_entities(graph, "Job", [id_ for advice in results for id_ in advice.examples])}
+    titles = {
+        job.id: title_of(job)
+        for job in read_entities(graph, "Job", [id_ for advice in results for id_ in advice.examples])
+    }
     for advice in results:
         advice.examples[:] = dict.fromkeys(titles[id_] for id_ in advice.examples)
     return results
@@ -85,9 +94,18 @@ def route(scorer: Scorer, profile: Profile, target: str, allowed: Mask) -> tuple
     for stop in stops[chain]:
         row = rows[stop]
         asked = Counter(_skills_of(scorer, np.flatnonzero(allowed & (scorer.jobs.arrays["occupations"][:, 0] == row))))
-        needed = set(essential[essential[:, 0] == row, 1].tolist()) or {skill for skill in asked if skill < len(model.rows)}
+        needed = set(essential[essential[:, 0] == row, 1].tolist()) or {
+            skill for skill in asked if skill < len(model.rows)
+        }
         closeness = model.arrays["table"] @ model.arrays["table"][row]
         gain = sorted(needed - held, key=lambda skill: (-asked[skill], -closeness[skill]))[:5]
         held |= set(gain)
-        steps.append(Step(model.data["ids"][row], model.data["labels"][row], [model.data["labels"][s] for s in gain], int(open_jobs[stop])))
+        steps.append(
+            Step(
+                model.data["ids"][row],
+                model.data["labels"][row],
+                [model.data["labels"][s] for s in gain],
+                int(open_jobs[stop]),
+            )
+        )
     return start, steps

@@ -98,7 +98,9 @@ class CareerKG:
             found.get("skills", []) + _paths(skills),
             [*found.get("users", []), *_sources(users)],
             [*found.get("jobs", []), *_sources(jobs)],
-            ReadOptions(list(columns.items() if isinstance(columns, Mapping) else columns), default_location, date_order),
+            ReadOptions(
+                list(columns.items() if isinstance(columns, Mapping) else columns), default_location, date_order
+            ),
             source,
             replace,
             full_feed,
@@ -111,7 +113,9 @@ class CareerKG:
             write_back.write_embeddings(self.graph, self.serving.scorer())
         return summary
 
-    def train(self, *, seed: int = 0, tuned: bool = False, qrels: File | None = None, ray: str | None = None) -> Training:
+    def train(
+        self, *, seed: int = 0, tuned: bool = False, qrels: File | None = None, ray: str | None = None
+    ) -> Training:
         """Train, publish and write back. `qrels` only calibrate the match strength."""
         from recommender.training import train
 
@@ -137,14 +141,20 @@ class CareerKG:
         matching.check_k(k)
         scorer, subject = self.serving.scorer(), self._subject(person)
         profiles = [subject.profile(scorer)]
-        result = matching.describe(self.graph, scorer, profiles, write_back.rank_profiles(scorer, profiles, k, filters), filters)[0]
+        result = matching.describe(
+            self.graph, scorer, profiles, write_back.rank_profiles(scorer, profiles, k, filters), filters
+        )[0]
         return replace(result, notes=subject.notes + result.notes)
 
-    def recommend_all(self, k: int = 5, filters: Filters = NO_FILTERS, *, ray: str | None = None) -> Iterator[Recommendations]:
+    def recommend_all(
+        self, k: int = 5, filters: Filters = NO_FILTERS, *, ray: str | None = None
+    ) -> Iterator[Recommendations]:
         matching.check_k(k)
         scorer = self.serving.scorer()
         batches, again = tee(write_back.people_in_batches(self.graph, records.read_ids(self.graph, "User")))
-        for rankings, batch in zip((Cluster(ray).rank if ray else write_back.rank_batches)(scorer, batches, k, filters), again, strict=True):
+        for rankings, batch in zip(
+            (Cluster(ray).rank if ray else write_back.rank_batches)(scorer, batches, k, filters), again, strict=True
+        ):
             yield from matching.describe(self.graph, scorer, scorer.profiles(batch), rankings, filters)
 
     def candidates(self, job: str, k: int = 5, filters: Filters = NO_FILTERS) -> Candidates:
@@ -152,20 +162,28 @@ class CareerKG:
         scorer = self.serving.scorer()
         return matching.candidates(self.graph, scorer, self.serving.people(scorer), job, k, filters)
 
-    def explain(self, person: Person | str, job: str, method: str = "all", filters: Filters = NO_FILTERS) -> Explanation:
+    def explain(
+        self, person: Person | str, job: str, method: str = "all", filters: Filters = NO_FILTERS
+    ) -> Explanation:
         """Why this job, or why not. `method` is all, paths, shap or lime."""
         return self.explain_many(person, [job], method, filters)[0]
 
-    def explain_many(self, person: Person | str, jobs: Sequence[str], method: str = "all", filters: Filters = NO_FILTERS) -> list[Explanation]:
+    def explain_many(
+        self, person: Person | str, jobs: Sequence[str], method: str = "all", filters: Filters = NO_FILTERS
+    ) -> list[Explanation]:
         """Several jobs for about the cost of one."""
         return explanations.explain(self.graph, self.serving.scorer(), self._subject(person), jobs, method, filters)
 
-    def advise(self, person: Person | str, target: str | None = None, k: int = 5, filters: Filters = NO_FILTERS) -> Advice:
+    def advise(
+        self, person: Person | str, target: str | None = None, k: int = 5, filters: Filters = NO_FILTERS
+    ) -> Advice:
         """Skills to learn and, with a `target` occupation, the steps towards it."""
         matching.check_k(k)
         scorer, subject = self.serving.scorer(), self._subject(person)
         allowed = scorer.eligible(filters)
-        result = Advice(subject.user, scorer.model.version, advice.skills_to_learn(self.graph, scorer, subject, k, allowed))
+        result = Advice(
+            subject.user, scorer.model.version, advice.skills_to_learn(self.graph, scorer, subject, k, allowed)
+        )
         if not target:
             return result
         goal = known_concept(self.knowledge().vocabulary, "Occupation", target)
@@ -178,9 +196,14 @@ class CareerKG:
 
     def extract_text(self, text: str, *, job: bool = False) -> ProfileView:
         linker = self.knowledge().linker
-        linked = linker.link([Document("Job", text, title=text.strip().split("\n")[0][:200]) if job else Document("User", text)])[0]
+        linked = linker.link(
+            [Document("Job", text, title=text.strip().split("\n")[0][:200]) if job else Document("User", text)]
+        )[0]
         labels = {row[0]: row[1] for row in (*linker.matcher.skills, *linker.matcher.occupations)}
-        skills, occupations = ([Found(x.id, labels[x.id], x.confidence, x.evidence) for x in links] for links in (linked.skills, linked.occupations))
+        skills, occupations = (
+            [Found(x.id, labels[x.id], x.confidence, x.evidence) for x in links]
+            for links in (linked.skills, linked.occupations)
+        )
         return ProfileView(None, skills, occupations)
 
     def profile(self, user: str) -> ProfileView:
@@ -188,14 +211,19 @@ class CareerKG:
         scorer, person = self.serving.scorer(), records.read_entity(self.graph, "User", user)
         entries = scorer.model.entries(link.id for link in (*person.skills, *person.occupations))
         skills, occupations = (
-            sorted((Found(x.id, entries[x.id].label, x.confidence, x.evidence) for x in links), key=lambda f: (-f.confidence, f.label))
+            sorted(
+                (Found(x.id, entries[x.id].label, x.confidence, x.evidence) for x in links),
+                key=lambda f: (-f.confidence, f.label),
+            )
             for links in (person.skills, person.occupations)
         )
         if not occupations and (profile := scorer.profiles([person])[0]).items:
             occupations = occupations_of(scorer, profile)
         return ProfileView(user, skills, occupations, person.fields.get("location"))
 
-    def correct(self, user: str, add: Sequence[str] = (), remove: Sequence[str] = (), *, occupations: bool = False) -> None:
+    def correct(
+        self, user: str, add: Sequence[str] = (), remove: Sequence[str] = (), *, occupations: bool = False
+    ) -> None:
         """Add or remove a person's skills, or their occupations. Later loads of their record keep the correction."""
         records.read_entity(self.graph, "User", user)
         vocabulary, kind = self.knowledge().vocabulary, "Occupation" if occupations else "Skill"
@@ -249,7 +277,9 @@ class CareerKG:
 
         return Studies(self.graph, self.knowledge())
 
-    def evaluate(self, qrels: File | None = None, k: int = 10, *, quick: bool = False, as_of: date | None = None) -> Row:
+    def evaluate(
+        self, qrels: File | None = None, k: int = 10, *, quick: bool = False, as_of: date | None = None
+    ) -> Row:
         """Ranking metrics beside baselines. Unless `quick`, also link prediction and the explanations' faithfulness."""
         matching.check_k(k)
         scorer = self.serving.scorer()

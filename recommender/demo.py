@@ -31,7 +31,7 @@ class Role:
 
 
 def roles() -> list[Role]:
-    found, sector, common = [], "", []
+    found, sector, common = [], "", list[str]()
     for line in Path(__file__).with_name("demo_taxonomy.txt").read_text(encoding="utf-8").splitlines()[1:]:
         head, listed = line.split(": ")
         if role := re.fullmatch(r"(.+) \((\d+), (\d+)\)", head):
@@ -53,12 +53,16 @@ def taxonomy() -> tuple[list[Concept], list[Edge]]:
         edges[occupation, "broader", concept("IscoGroup", role.sector)] = None
         for relation, skills in (("essential_skill", role.essential), ("optional_skill", role.common)):
             edges |= {(occupation, relation, concept("Skill", skill)): None for skill in skills}
-        edges |= {(concept("Skill", skill), "broader", concept("SkillGroup", role.sector)): None for skill in role.essential}
+        edges |= {
+            (concept("Skill", skill), "broader", concept("SkillGroup", role.sector)): None for skill in role.essential
+        }
     return list(concepts.values()), list(edges)
 
 
 def _job(number: int, role: Role, rng: random.Random) -> Row:
-    level, factor = rng.choice(LEVELS if role.pay >= 30_000 and not re.search("manager|teacher|nurse", role.label) else LEVELS[1:4])
+    level, factor = rng.choice(
+        LEVELS if role.pay >= 30_000 and not re.search("manager|teacher|nurse", role.label) else LEVELS[1:4]
+    )
     low = round(role.pay * factor * rng.uniform(0.92, 1.05), -3)
     return {
         "id": f"job_{number}",
@@ -79,7 +83,10 @@ def _person(number: int, role: Role, earlier: Role, rng: random.Random) -> Row:
         return "\n".join(f"{a[0].upper()}{a[1:]}, and {b}." for a, b in zip(skills[::2], skills[1::2], strict=True))
 
     changed = rng.randint(2017, 2023)
-    history = f"{role.title}, {changed} - present\n{duties(role, 4)}\n{earlier.title}, {changed - 4} - {changed}\n{duties(earlier, 2)}"
+    history = (
+        f"{role.title}, {changed} - present\n{duties(role, 4)}\n{earlier.title}, {changed - 4} "
+        f"- {changed}\n{duties(earlier, 2)}"
+    )
     text = f"Experience\n{history}\nSkills\n{', '.join(rng.sample(role.common, 3))}"
     return {"id": f"user_{number}", "text": text, "location": f"{rng.choice(TOWNS)}, UK"}
 
@@ -90,7 +97,9 @@ def sample(seed: int = 0, people: int = 120, jobs: int = 210) -> tuple[list[Row]
     persons = []
     for number in range(1, people + 1):
         role = every[(number + 38) % len(every)]
-        persons.append(_person(number, role, rng.choice([r for r in every if r.sector == role.sector and r.pay <= role.pay]), rng))
+        persons.append(
+            _person(number, role, rng.choice([r for r in every if r.sector == role.sector and r.pay <= role.pay]), rng)
+        )
     return persons, [_job(number, every[number % len(every)], rng) for number in range(1, jobs + 1)]
 
 

@@ -24,7 +24,9 @@ LIST_LENGTH = 100
 RELATED_FROM = 0.55
 
 
-def explain(graph: Graph, scorer: Scorer, subject: Subject, job_ids: Sequence[str], method: str, filters: Filters) -> list[Explanation]:
+def explain(
+    graph: Graph, scorer: Scorer, subject: Subject, job_ids: Sequence[str], method: str, filters: Filters
+) -> list[Explanation]:
     """All the jobs share one batch of perturbations. `filters` must be those of the list being explained."""
     if method not in METHODS:
         raise InputError(f"The method must be one of {', '.join(METHODS)}.")
@@ -63,7 +65,8 @@ def explain(graph: Graph, scorer: Scorer, subject: Subject, job_ids: Sequence[st
                 q_value=q,
                 strength=strength,
                 sentence=_sentence(job, strength, match, contributions),
-                why_not=_barrier(job, row, profile, bool(allowed[row]), filters) or _shortfall(place, q, best, redundancy, match, contributions),
+                why_not=_barrier(job, row, profile, bool(allowed[row]), filters)
+                or _shortfall(place, q, best, redundancy, match, contributions),
                 matched_skills=[_found(item, subject) for item in match.matched],
                 related_skills=related,
                 missing_skills=match.labels[1],
@@ -89,7 +92,9 @@ def _labels(graph: Graph, profile: Profile) -> list[str]:
     return [f"{item.label}: {titles[item.id]}" if item.kind == FEEDBACK else item.label for item in profile.items]
 
 
-def _contributions(profile: Profile, labels: list[str], values: Values | None, job: int, redundancy: float) -> list[Contribution]:
+def _contributions(
+    profile: Profile, labels: list[str], values: Values | None, job: int, redundancy: float
+) -> list[Contribution]:
     if values is None:
         return []
     found = [
@@ -118,7 +123,9 @@ def _barrier(job: Entity, row: int, profile: Profile, allowed: bool, filters: Fi
     return None if allowed else "It is not offered because it does not pass the filters."
 
 
-def _shortfall(place: int | None, q: float, best: float | None, redundancy: float, match: Match, contributions: list[Contribution]) -> str | None:
+def _shortfall(
+    place: int | None, q: float, best: float | None, redundancy: float, match: Match, contributions: list[Contribution]
+) -> str | None:
     if best is None or (place is not None and place < 5):
         return None
     where = f"is not among your {LIST_LENGTH} best" if place is None else f"comes at place {place + 1}"
@@ -134,25 +141,45 @@ def _shortfall(place: int | None, q: float, best: float | None, redundancy: floa
     return " ".join(parts)
 
 
-def _paths(graph: Graph, scorer: Scorer, subject: Subject, profile: Profile, job: Entity, match: Match, credit: dict[str, float]) -> tuple[list[GraphPath], list[Related]]:
+def _paths(
+    graph: Graph,
+    scorer: Scorer,
+    subject: Subject,
+    profile: Profile,
+    job: Entity,
+    match: Match,
+    credit: dict[str, float],
+) -> tuple[list[GraphPath], list[Related]]:
     """Paths that exist in the graph, those through the most credited items first."""
     person, target = Node(subject.user or "", subject.user or "you", "User"), Node(job.id, title_of(job), "Job")
 
     def path(kind: str, nodes: list[Node], relations: list[Relation]) -> GraphPath:
         first, last = (node.kind.lower() for node in (nodes[0], nodes[-1]))
-        return GraphPath(kind, [person, *nodes, target], [Relation(f"has_{first}", True), *relations, Relation(f"requires_{last}", False)])
+        return GraphPath(
+            kind,
+            [person, *nodes, target],
+            [Relation(f"has_{first}", True), *relations, Relation(f"requires_{last}", False)],
+        )
 
     items = {item.id: item for item in profile.items if item.kind in (SKILL, OCCUPATION)}
     paths = [path("shared skill", [Node(item.id, item.label, "Skill")], []) for item in match.matched]
     if match.occupation:
         paths.append(path("occupation", [Node(match.occupation.id, match.occupation.label, "Occupation")], []))
     shared = {item.id for item in match.matched}
-    held, own = ([id_ for id_, item in items.items() if item.kind == kind and id_ not in shared] for kind in (SKILL, OCCUPATION))
+    held, own = (
+        [id_ for id_, item in items.items() if item.kind == kind and id_ not in shared] for kind in (SKILL, OCCUPATION)
+    )
     for found in bridges(graph, held, [id_ for id_, _ in match.missing], [link.id for link in job.occupations], own):
-        paths.append(path(found["kind"], [Node(**node) for node in found["nodes"]], [Relation(**r) for r in found["relations"]]))
+        paths.append(
+            path(found["kind"], [Node(**node) for node in found["nodes"]], [Relation(**r) for r in found["relations"]])
+        )
     # ESCO's groups are wide, so two skills count as related only if the model also places them close together.
     entries = entries_of(scorer.model, [job, subject.entity], subject.extra)
-    paths = [p for p in paths if p.kind != "related skill" or entries[p.nodes[1].id].vector @ entries[p.nodes[-2].id].vector >= RELATED_FROM]
+    paths = [
+        p
+        for p in paths
+        if p.kind != "related skill" or entries[p.nodes[1].id].vector @ entries[p.nodes[-2].id].vector >= RELATED_FROM
+    ]
     paths.sort(key=lambda p: (-credit.get(p.nodes[1].id, 0), len(p.nodes)))
     related: dict[str, Related] = {}
     for p in paths:

@@ -25,21 +25,43 @@ def check_k(k: int) -> None:
         raise InputError(f"k must be between 1 and {MAX_K}.")
 
 
-def describe(graph: Graph, scorer: Scorer, profiles: Sequence[Profile], rankings: Sequence[Row], filters: Filters) -> list[Recommendations]:
+def describe(
+    graph: Graph, scorer: Scorer, profiles: Sequence[Profile], rankings: Sequence[Row], filters: Filters
+) -> list[Recommendations]:
     """Rankings (`id`, `jobs`, `q_values`, `fits`) with their titles, reasons and terms."""
     jobs = {job.id: job for job in read_entities(graph, "Job", list({id_ for row in rankings for id_ in row["jobs"]}))}
-    entries, terms = entries_of(scorer.model, list(jobs.values())), {job.id: terms_of(job.fields, filters) for job in jobs.values()}
+    entries, terms = (
+        entries_of(scorer.model, list(jobs.values())),
+        {job.id: terms_of(job.fields, filters) for job in jobs.values()},
+    )
     results = []
     for profile, ranking in zip(profiles, rankings, strict=True):
         listed = []
-        for rank, (id_, q, fit) in enumerate(zip(ranking["jobs"], ranking["q_values"], ranking["fits"], strict=True), 1):
+        for rank, (id_, q, fit) in enumerate(
+            zip(ranking["jobs"], ranking["q_values"], ranking["fits"], strict=True), 1
+        ):
             match = Match.of(profile, jobs[id_], entries)
-            listed.append(Recommendation(id_, title_of(jobs[id_]), rank, q, scorer.model.strength(fit), match.reason(), *match.labels, terms[id_]))
+            listed.append(
+                Recommendation(
+                    id_,
+                    title_of(jobs[id_]),
+                    rank,
+                    q,
+                    scorer.model.strength(fit),
+                    match.reason(),
+                    *match.labels,
+                    terms[id_],
+                )
+            )
         notes = []
         if not profile.items:
             notes.append("This person has no known skill or occupation, so there is nothing to match.")
         elif not listed:
-            notes.append("No open job passes the filters." if filters != Filters() else "No job is open: each is closed, expired or dismissed.")
+            notes.append(
+                "No open job passes the filters."
+                if filters != Filters()
+                else "No job is open: each is closed, expired or dismissed."
+            )
         elif all(job.strength == "weak" for job in listed):
             notes.append("Nothing fits well: these are the nearest jobs, and all are weak matches.")
         results.append(Recommendations(ranking["id"] or None, scorer.model.version, listed, notes))
@@ -57,14 +79,30 @@ def candidates(graph: Graph, scorer: Scorer, people: Index, job_id: str, k: int,
     if people.ids:
         allowed = eligible("User", people.arrays, filters) & people.arrays["vectors"].any(1)
         allowed[[at for user in dismissers(graph, job_id) if (at := people.row(user)) is not None]] = False
-        nearness = people.arrays["vectors"] @ jobs["vectors"][row] + 0.2 * locality(people.arrays["place"], jobs["place"][row], jobs["remote"][row])
+        nearness = people.arrays["vectors"] @ jobs["vectors"][row] + 0.2 * locality(
+            people.arrays["place"], jobs["place"][row], jobs["remote"][row]
+        )
         rows = top_columns(np.where(allowed, nearness, -np.inf)[None], max(POOL, k))[0]
-        nearest = sorted(read_entities(graph, "User", [people.ids[at] for at in rows if allowed[at]]), key=lambda p: p.id)
-    known = [(person, profile) for person, profile in zip(nearest, scorer.profiles(nearest), strict=True) if profile.items]
+        nearest = sorted(
+            read_entities(graph, "User", [people.ids[at] for at in rows if allowed[at]]), key=lambda p: p.id
+        )
+    known = [
+        (person, profile) for person, profile in zip(nearest, scorer.profiles(nearest), strict=True) if profile.items
+    ]
     fits = scorer.fits_of([profile for _, profile in known], open_jobs, row)
     entries, listed = entries_of(scorer.model, [job]), []
     for rank, i in enumerate(np.argsort(-fits, kind="stable")[:k], 1):
         (person, profile), fit = known[i], float(fits[i])
         match = Match.of(profile, job, entries)
-        listed.append(Candidate(person.id, rank, q_value(fit), scorer.model.strength(fit), match.reason("They"), *match.labels, terms_of(person.fields, filters)))
+        listed.append(
+            Candidate(
+                person.id,
+                rank,
+                q_value(fit),
+                scorer.model.strength(fit),
+                match.reason("They"),
+                *match.labels,
+                terms_of(person.fields, filters),
+            )
+        )
     return Candidates(job_id, title_of(job), scorer.model.version, listed)

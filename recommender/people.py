@@ -43,7 +43,11 @@ class Subject:
         profile = scorer.profiles([self.entity], self.extra)[0]
         if not profile.items:
             who = f"{self.user} has" if self.user else "This profile has"
-            raise InputError(" ".join([f"{who} no known skill or occupation, so there is nothing to match. Add some first.", *self.notes]))
+            raise InputError(
+                " ".join(
+                    [f"{who} no known skill or occupation, so there is nothing to match. Add some first.", *self.notes]
+                )
+            )
         return profile
 
     def with_skill(self, id_: str) -> Entity:
@@ -61,20 +65,30 @@ def known_concept(vocabulary: Vocabulary, kind: str, name: str, suggest: bool = 
     from rapidfuzz import fuzz, process, utils
 
     labels = [concept.label for concept in vocabulary.of_kind(kind)] if suggest else []
-    nearest = [match[0] for match in process.extract(name[:100], labels, scorer=fuzz.ratio, processor=utils.default_process, limit=3)]
-    raise NotFoundError(f"{name[:100]!r} is not a known {kind.lower()}." + (f" Nearest: {'; '.join(nearest)}." if nearest else ""))
+    nearest = [
+        match[0]
+        for match in process.extract(name[:100], labels, scorer=fuzz.ratio, processor=utils.default_process, limit=3)
+    ]
+    raise NotFoundError(
+        f"{name[:100]!r} is not a known {kind.lower()}." + (f" Nearest: {'; '.join(nearest)}." if nearest else "")
+    )
 
 
 def resolve(graph: Graph, knowledge: Callable[[], Knowledge], person: Person | str) -> Subject:
     person = Person(person) if isinstance(person, str) else person
     if len(person.text) > files.MAX_TEXT_CHARACTERS or len(person.skills) + len(person.occupations) > files.MAX_LINKS:
-        raise InputError(f"A profile may have {files.MAX_TEXT_CHARACTERS:,} characters of text and {files.MAX_LINKS:,} skills.")
+        raise InputError(
+            f"A profile may have {files.MAX_TEXT_CHARACTERS:,} characters of text and {files.MAX_LINKS:,} skills."
+        )
     entity = read_entity(graph, "User", person.user) if person.user is not None else Entity("")
     subject = Subject(person.user, entity)
     if person.text:
         linker = knowledge().linker
         linked = linker.link([Document("User", person.text)])[0]
-        entity.skills, entity.occupations = _joined(entity.skills, linked.skills), _joined(entity.occupations, linked.occupations)
+        entity.skills, entity.occupations = (
+            _joined(entity.skills, linked.skills),
+            _joined(entity.occupations, linked.occupations),
+        )
         subject.extra += common_tools()
     for kind, names in (("Skill", person.skills), ("Occupation", person.occupations)):
         links = []
@@ -90,7 +104,9 @@ def resolve(graph: Graph, knowledge: Callable[[], Knowledge], person: Person | s
             entity.occupations = _joined(entity.occupations, links)
     if person.location:
         if not (place := find_place(person.location)).country:
-            raise InputError(f"{person.location!r} is not a place that I know. Try a larger town, a region or a country.")
+            raise InputError(
+                f"{person.location!r} is not a place that I know. Try a larger town, a region or a country."
+            )
         entity.fields |= {"location": person.location, **place._asdict()}
     return subject
 

@@ -40,13 +40,22 @@ class Match:
 
     def reason(self, who: str = "You") -> str:
         have, total = len(self.matched), len(self.matched) + len(self.missing)
-        worked = f"{who} have a background as {in_words([self.occupation.label])}, which is its occupation. " if self.occupation else ""
+        worked = (
+            f"{who} have a background as {in_words([self.occupation.label])}, which is its occupation. "
+            if self.occupation
+            else ""
+        )
         if not total:
             return f"{worked}The job lists no skills, so the match rests on its title."
         if not have:
-            return f"{worked}{who} list none of its {total} skills, so the match rests on similar ones and on its title."
+            return (
+                f"{worked}{who} list none of its {total} skills, so the match rests on similar ones and on its title."
+            )
         such = ", including" if have > 3 else ":"
-        return f"{worked}{who} have {have} of its {total} skills{such} {in_words([item.label for item in self.matched[:3]])}."
+        return (
+            f"{worked}{who} have {have} of its {total} "
+            f"skills{such} {in_words([item.label for item in self.matched[:3]])}."
+        )
 
 
 def in_words(labels: Sequence[str]) -> str:
@@ -59,9 +68,20 @@ def title_of(job: Entity) -> str:
 
 
 def terms_of(fields: Row, filters: Filters) -> Terms:
-    amounts = dict.fromkeys(f"{fields[name]:,.2f}".removesuffix(".00") for name in ("salary_min", "salary_max") if name in fields)
+    amounts = dict.fromkeys(
+        f"{fields[name]:,.2f}".removesuffix(".00") for name in ("salary_min", "salary_max") if name in fields
+    )
     period, currency = fields.get("salary_period"), fields.get("salary_currency")
     words = ["up to" * ("salary_min" not in fields), "–".join(amounts), currency, period and f"per {period}"]
-    comparable = (period is not None and parse_pay(filters.salary).currency in (None, currency)) if filters.salary else None
+    comparable = (
+        (period is not None and parse_pay(filters.salary).currency in (None, currency)) if filters.salary else None
+    )
     salary = " ".join(filter(None, words)) if amounts else None
-    return Terms(fields.get("location"), fields.get("remote"), fields.get("employment_type"), salary, comparable, fields.get("closes"))
+    return Terms(
+        fields.get("location"),
+        fields.get("remote"),
+        fields.get("employment_type"),
+        salary,
+        comparable,
+        fields.get("closes"),
+    )

@@ -37,7 +37,11 @@ class Terms:
     def words(self) -> list[str]:
         doubt = "" if self.salary_comparable is not False else "pay not comparable" if self.salary else "pay unknown"
         closes = self.closes and f"closes {self.closes}"
-        return [w for w in (self.location, "remote" if self.remote else "", self.employment_type, self.salary, doubt, closes) if w]
+        return [
+            w
+            for w in (self.location, "remote" if self.remote else "", self.employment_type, self.salary, doubt, closes)
+            if w
+        ]
 
 
 @dataclass(frozen=True)
@@ -150,12 +154,16 @@ class Explanation:
         """The ten largest, and the rest as one."""
         by_size = sorted(self.contributions, key=lambda c: -abs(c.value))
         main, rest = sorted(by_size[:10], key=lambda c: -c.value), by_size[10:]
-        return main + [Contribution("rest", f"{len(rest)} smaller ones", sum(c.value for c in rest), "rest")] * bool(rest)
+        return main + [Contribution("rest", f"{len(rest)} smaller ones", sum(c.value for c in rest), "rest")] * bool(
+            rest
+        )
 
 
 @dataclass(frozen=True)
 class SkillAdvice:
-    """Of the jobs near the person that ask for the skill: how many become a stronger match, and their mean gain in fit."""
+    """Of the jobs near the person that ask for the skill: how many become a stronger match, and their mean gain
+    in fit.
+    """
 
     id: str
     label: str

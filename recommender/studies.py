@@ -23,7 +23,9 @@ from models.snapshot import is_held_out, read_snapshot, read_some, shuffled
 
 MAX_PROXY_QUERIES = 1000
 EXPLAINED_PEOPLE = 100
-NO_HOLD_OUT = "No hold-out is possible: there are too few jobs that share an occupation. Give your own labels with --qrels."
+NO_HOLD_OUT = (
+    "No hold-out is possible: there are too few jobs that share an occupation. Give your own labels with --qrels."
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,12 @@ class Studies:
         active = read_some(self.graph, "User", read_ids(self.graph, "User", with_feedback=True))
         reactions = Counter(job for person in active for job, kind in person.feedback if kind != "dismissed")
         runs = evaluation.runs(scorer, task, k, allowed, reactions)
-        result: Row = {"model_version": scorer.model.version, "relevance": task.name, "queries": len(task.people), "k": k}
+        result: Row = {
+            "model_version": scorer.model.version,
+            "relevance": task.name,
+            "queries": len(task.people),
+            "k": k,
+        }
         result["rankers"] = {name: evaluation.measure(scorer, task, run, k, allowed) for name, run in runs.items()}
         paper = json.loads(read_note(self.graph, "paper") or "{}")
         if paper.get("key") == fingerprint(task.qrels, k):
@@ -56,7 +63,9 @@ class Studies:
 
             log.info("Checking explanations")
             people = read_some(self.graph, "User", shuffled(read_ids(self.graph, "User"))[:EXPLAINED_PEOPLE])
-            result["faithfulness"] = evaluation.faithfulness(scorer, scorer.profiles(people or task.people[:EXPLAINED_PEOPLE]), allowed)
+            result["faithfulness"] = evaluation.faithfulness(
+                scorer, scorer.profiles(people or task.people[:EXPLAINED_PEOPLE]), allowed
+            )
             log.info("Predicting held-out links")
             result["link_prediction"] = link_prediction(read_snapshot(self.graph, self.knowledge))
         return result
@@ -87,7 +96,11 @@ class Studies:
         def score(recipe: Recipe) -> float:
             scorer = train_model(snapshot, self.knowledge.encoder, recipe, seed=0).scorer
             task, allowed = self.task(scorer, labels), np.ones(len(scorer.jobs.ids), bool)
-            return float(evaluation.measure(scorer, task, evaluation.own_run(scorer, task, 10, allowed), 10, allowed)["ndcg"]["mean"])
+            return float(
+                evaluation.measure(scorer, task, evaluation.own_run(scorer, task, 10, allowed), 10, allowed)["ndcg"][
+                    "mean"
+                ]
+            )
 
         key = fingerprint(labels, [(job.id, len(job.skills)) for job in snapshot.jobs], self.knowledge.encoder.name)
         return tune(self.graph, score, "labels" if labels else "the proxy", key, seconds, trials)

@@ -23,7 +23,11 @@ def train(kg: "CareerKG", seed: int, tuned: bool, qrels: Path | None, ray: str |
     counts = kg.graph.counts()
     if not (counts["jobs"] or counts["users"]):
         raise NotReadyError("There is nothing to train on. Load people and jobs first: `careerkg ingest --help`.")
-    recipe, labels, knowledge = best_recipe(kg.graph) if tuned else Recipe(), read_qrels(qrels) if qrels else None, kg.knowledge()
+    recipe, labels, knowledge = (
+        best_recipe(kg.graph) if tuned else Recipe(),
+        read_qrels(qrels) if qrels else None,
+        kg.knowledge(),
+    )
     with training_lease(kg.graph) as lease, ThreadPoolExecutor(1) as reader:
         log.info("Exporting the graph")
         snapshot = reader.submit(read_snapshot, kg.graph, knowledge)
@@ -33,7 +37,11 @@ def train(kg: "CareerKG", seed: int, tuned: bool, qrels: Path | None, ray: str |
         del snapshot
         version = publish(kg.graph, lease, model)
         log.info("Published model %s", version)
-        notes = [] if model.data["card"]["held_out_jobs"] else ["No hold-out is possible with so few jobs, so this model is not evaluated."]
+        notes = (
+            []
+            if model.data["card"]["held_out_jobs"]
+            else ["No hold-out is possible with so few jobs, so this model is not evaluated."]
+        )
         if not counts["jobs"]:
             return Training(version, 0, [*notes, "There are no jobs to rank yet: `careerkg ingest --jobs FILE`."])
         return replace(kg.write_back(ray), notes=notes)

@@ -7,7 +7,19 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from recommender.cli import show
-from recommender.cli.common import FILE, command, connect, emit, filter_options, filters_of, flag, k_option, options, ray_option, say
+from recommender.cli.common import (
+    FILE,
+    command,
+    connect,
+    emit,
+    filter_options,
+    filters_of,
+    flag,
+    k_option,
+    options,
+    ray_option,
+    say,
+)
 
 if TYPE_CHECKING:
     from recommender.people import Person
@@ -16,7 +28,9 @@ person_options = options(
     click.option("--user", metavar="ID", help="A stored person."),
     click.option("--skills", metavar='"A, B"', help="Skills, as ids or labels."),
     click.option("--cv", type=FILE, help="A CV, which is not stored."),
-    click.option("--with-skill", multiple=True, metavar="SKILL", help="Try this skill as if it were learnt. Repeatable."),
+    click.option(
+        "--with-skill", multiple=True, metavar="SKILL", help="Try this skill as if it were learnt. Repeatable."
+    ),
 )
 job_filters = filter_options("--min-salary")
 html_option = click.option("--html", type=FILE, help="Also write a self-contained page.")
@@ -26,7 +40,9 @@ def _person(given: dict[str, Any], everyone: bool = False) -> "Person":
     """Takes the person's options out of `given`."""
     user, skills, cv, tried = (given.pop(name) for name in ("user", "skills", "cv", "with_skill"))
     if sum(value is not None for value in (user, skills, cv)) + everyone != 1 or (everyone and tried):
-        raise click.UsageError("Give one of --user, --skills and --cv" + ", or --all." * ("everyone" in click.get_current_context().params))
+        raise click.UsageError(
+            "Give one of --user, --skills and --cv" + ", or --all." * ("everyone" in click.get_current_context().params)
+        )
     from ingest.documents import read_document
     from ingest.records import names
     from recommender.people import Person
@@ -46,9 +62,14 @@ def recommend(everyone: bool, k: int, explained: bool, ray: str | None, **given:
     person, kg, filters = _person(given, everyone), connect(), filters_of(given)
     for result in kg.recommend_all(k, filters, ray=ray) if everyone else [kg.recommend(person, k, filters)]:
         jobs = [job.job for job in result.recommendations] if explained else []
-        reasons = kg.explain_many(result.user if everyone and result.user else person, jobs, filters=filters) if jobs else []
+        reasons = (
+            kg.explain_many(result.user if everyone and result.user else person, jobs, filters=filters) if jobs else []
+        )
         if reasons and flag("json"):
-            rows = [asdict(job) | {"explanation": reason} for job, reason in zip(result.recommendations, reasons, strict=True)]
+            rows = [
+                asdict(job) | {"explanation": reason}
+                for job, reason in zip(result.recommendations, reasons, strict=True)
+            ]
             emit(asdict(result) | {"recommendations": rows}, "")
             continue
         emit(result, show.recommendations)

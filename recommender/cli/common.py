@@ -56,9 +56,13 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
             except CareerKGError as error:
                 raise click.ClickException(printable(error)) from error
             except OSError as error:
-                raise click.ClickException(printable(f"{error.filename}: {error.strerror}." if error.filename else error)) from error
+                raise click.ClickException(
+                    printable(f"{error.filename}: {error.strerror}." if error.filename else error)
+                ) from error
 
-        made = (group.command if group else click.command)(name, context_settings={"help_option_names": ["-h", "--help"]})(run)
+        made = (group.command if group else click.command)(
+            name, context_settings={"help_option_names": ["-h", "--help"]}
+        )(run)
         for flag, text in (("--json", "Print only JSON on standard output."), ("--demo", "Use the demo's graph.")):
             made.params.append(click.Option([flag], is_flag=True, expose_value=False, callback=_remember, help=text))
         return made
@@ -121,20 +125,30 @@ def pairs(_: click.Context, option: click.Parameter, values: Sequence[str]) -> l
 
 
 as_of_option = click.option(
-    "--as-of", type=click.DateTime(["%Y-%m-%d"]), callback=lambda _, __, day: day and day.date(), help="Judge closing dates as on this day."
+    "--as-of",
+    type=click.DateTime(["%Y-%m-%d"]),
+    callback=lambda _, __, day: day and day.date(),
+    help="Judge closing dates as on this day.",
 )
 ray_option = click.option("--ray", metavar="ADDRESS", help="Share the work over this Ray cluster.")
 
 
 def k_option(default: int = 5) -> Callable[[Command], Command]:
-    return click.option("-k", type=click.IntRange(1, 1000), default=default, show_default=True, help="How many results.")
+    return click.option(
+        "-k", type=click.IntRange(1, 1000), default=default, show_default=True, help="How many results."
+    )
 
 
 def filter_options(*salary_names: str) -> Callable[[Command], Command]:
     return options(
         click.option("--location", help="Only in this city, region or country."),
         click.option("--remote/--no-remote", default=None, help="Only remote work, or none."),
-        click.option(*salary_names, "salary", metavar="PAY", help="Such as 40000, '£35k' or '20 USD an hour'. Unknown pay is kept."),
+        click.option(
+            *salary_names,
+            "salary",
+            metavar="PAY",
+            help="Such as 40000, '£35k' or '20 USD an hour'. Unknown pay is kept.",
+        ),
         click.option("--employment-type", help="full-time, part-time, contract, temporary, internship or volunteer."),
         as_of_option,
     )

@@ -16,20 +16,29 @@ replace_option = click.option("--replace", is_flag=True, help="Overwrite what is
 
 def _local(settings: Settings) -> Settings:
     if settings.connection:
-        raise CareerKGError("NEO4J_URI is set, and this command manages only the local server. Use that server's own tools.")
+        raise CareerKGError(
+            "NEO4J_URI is set, and this command manages only the local server. Use that server's own tools."
+        )
     return settings
 
 
 def _report(settings: Settings) -> None:
     if settings.connection:
         connect(settings)
-        emit({"running": True, "uri": settings.connection.uri, "pid": None}, f"Neo4j answers at {settings.connection.uri} (NEO4J_URI).")
+        emit(
+            {"running": True, "uri": settings.connection.uri, "pid": None},
+            f"Neo4j answers at {settings.connection.uri} (NEO4J_URI).",
+        )
         return
     server = LocalServer(settings)
     state = server.status()
     status = {"running": bool(state), "uri": state and state.uri, "pid": state and state.pid, "demo": settings.demo}
     name = "The demo's Neo4j" if settings.demo else "Neo4j"
-    text = f"{name} is running at {state.uri} (pid {state.pid}). User neo4j; the password is in {server.password_file}" if state else f"{name} is stopped."
+    text = (
+        f"{name} is running at {state.uri} (pid {state.pid}). User neo4j; the password is in {server.password_file}"
+        if state
+        else f"{name} is stopped."
+    )
     emit(status | {"password_file": str(server.password_file)}, text)
 
 
@@ -53,7 +62,9 @@ def stop() -> None:
 def status() -> None:
     """Say whether the server is running, and where."""
     settings = own_settings()
-    only_demo = not settings.connection and not LocalServer(settings).created and LocalServer(settings.for_demo()).created
+    only_demo = (
+        not settings.connection and not LocalServer(settings).created and LocalServer(settings.for_demo()).created
+    )
     _report(settings.for_demo() if only_demo else settings)
 
 

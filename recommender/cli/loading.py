@@ -8,7 +8,18 @@ import click
 
 from cypher.settings import Settings
 from recommender.cli import show
-from recommender.cli.common import FILE, as_of_option, command, connect, emit, flag, own_settings, pairs, ray_option, say
+from recommender.cli.common import (
+    FILE,
+    as_of_option,
+    command,
+    connect,
+    emit,
+    flag,
+    own_settings,
+    pairs,
+    ray_option,
+    say,
+)
 
 
 @command()
@@ -23,7 +34,9 @@ def demo() -> None:
     emit(result, show.recommendations)
     if not flag("json") and result.recommendations:
         show.explanation(kg.explain(USER, result.recommendations[0].job))
-    say("Next: `careerkg serve --demo` opens the web app, and `careerkg ingest --help` shows how to load your own data.")
+    say(
+        "Next: `careerkg serve --demo` opens the web app, and `careerkg ingest --help` shows how to load your own data."
+    )
 
 
 @command()
@@ -32,8 +45,12 @@ def demo() -> None:
 @click.option("--skills", type=FILE, multiple=True, help="Your own skills and aliases.")
 @click.option("--users", type=FILE, multiple=True, help="People: a table, a CV, or a folder of CVs.")
 @click.option("--jobs", type=FILE, multiple=True, help="Vacancies: CSV, TSV, XLSX, JSON or JSON Lines.")
-@click.option("--column", "columns", multiple=True, metavar="FIELD=HEADER", callback=pairs, help="Say which column holds a field.")
-@click.option("--default-location", default="", metavar="PLACE", help="For records that give no place, or only a street.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="FIELD=HEADER", callback=pairs, help="Say which column holds a field."
+)
+@click.option(
+    "--default-location", default="", metavar="PLACE", help="For records that give no place, or only a street."
+)
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read dates such as 01/02/2027.")
 @click.option("--source", metavar="NAME", help="Name this feed, so that it may update its own records later.")
 @click.option("--replace", is_flag=True, help="Overwrite stored records with the same ids, whoever wrote them.")
@@ -59,7 +76,12 @@ def ingest(folder: Path | None, **given: Any) -> None:
 
 
 @command()
-@click.option("--recipe", type=click.Choice(["default", "paper"]), default="default", help="The paper's is evaluated, never published.")
+@click.option(
+    "--recipe",
+    type=click.Choice(["default", "paper"]),
+    default="default",
+    help="The paper's is evaluated, never published.",
+)
 @click.option("--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True)
 @click.option("--tuned", is_flag=True, help="Use the best settings that `tune` found.")
 @click.option("--qrels", type=FILE, help="Labels that calibrate match strength, or that judge the paper's recipe.")
@@ -71,9 +93,15 @@ def train(recipe: str, seed: int, tuned: bool, qrels: Path | None, ray: str | No
         emit(kg.paper_baseline(qrels, seed), show.evaluation)
         return
     result = kg.train(seed=seed, tuned=tuned, qrels=qrels, ray=ray)
-    emit(result, "\n".join([f"Model {result.model_version} is live. People ranked: {result.people_ranked:,}.", *result.notes]))
+    emit(
+        result,
+        "\n".join([f"Model {result.model_version} is live. People ranked: {result.people_ranked:,}.", *result.notes]),
+    )
     someone = kg.query("MATCH (u:User) WHERE size(u.recommended_jobs) > 0 RETURN u.id AS id LIMIT 1")
-    say(f"Next: `careerkg recommend {'--user ' + shlex.quote(someone[0]['id']) if someone else '--cv FILE'}`, or `careerkg serve`.")
+    say(
+        f"Next: `careerkg "
+        f"recommend {'--user ' + shlex.quote(someone[0]['id']) if someone else '--cv FILE'}`, or `careerkg serve`."
+    )
 
 
 @command()

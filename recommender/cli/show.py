@@ -5,7 +5,16 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from recommender.cli.common import printable
-from recommender.results import Advice, Candidates, Contribution, Explanation, GraphPath, ProfileView, Recommendations, Terms
+from recommender.results import (
+    Advice,
+    Candidates,
+    Contribution,
+    Explanation,
+    GraphPath,
+    ProfileView,
+    Recommendations,
+    Terms,
+)
 
 if TYPE_CHECKING:
     from ingest.loader import Summary
@@ -44,7 +53,11 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], spaced: bool =
 
 
 def some(labels: Sequence[str], most: int = 4) -> str:
-    return "; ".join(labels[:most]) + (f" (+{len(labels) - most} more)" if len(labels) > most else "") if labels else "none"
+    return (
+        "; ".join(labels[:most]) + (f" (+{len(labels) - most} more)" if len(labels) > most else "")
+        if labels
+        else "none"
+    )
 
 
 def _about(title: str, id_: str, terms: Terms) -> str:
@@ -55,7 +68,14 @@ def recommendations(result: Recommendations) -> None:
     line(f"Jobs for {result.user or 'this profile'}", "bold")
     if result.recommendations:
         rows = [
-            (r.rank, _about(r.title, r.job, r.terms), f"{r.q_value:.3f}", (r.strength, _COLOURS[r.strength]), some(r.matched_skills), some(r.missing_skills))
+            (
+                r.rank,
+                _about(r.title, r.job, r.terms),
+                f"{r.q_value:.3f}",
+                (r.strength, _COLOURS[r.strength]),
+                some(r.matched_skills),
+                some(r.missing_skills),
+            )
             for r in result.recommendations
         ]
         table(["#", "Job", "Q-value", "Match", "Matched skills", "Missing skills"], rows, spaced=True)
@@ -66,7 +86,14 @@ def recommendations(result: Recommendations) -> None:
 def candidates(result: Candidates) -> None:
     line(f"Candidates for {result.title} ({result.job})", "bold")
     rows = [
-        (c.rank, _about(c.user, "", c.terms), f"{c.fit:.3f}", (c.strength, _COLOURS[c.strength]), c.reason, some(c.missing_skills))
+        (
+            c.rank,
+            _about(c.user, "", c.terms),
+            f"{c.fit:.3f}",
+            (c.strength, _COLOURS[c.strength]),
+            c.reason,
+            some(c.missing_skills),
+        )
         for c in result.candidates
     ]
     if rows:
@@ -86,10 +113,17 @@ def _bar(value: float, largest: float) -> tuple[str, str]:
 
 
 def explanation(result: Explanation) -> None:
-    line(f"{result.title} ({result.job}): Q-value {result.q_value:.3f}" + (f", place {result.rank}" if result.rank else ""), "bold")
+    line(
+        f"{result.title} ({result.job}): Q-value {result.q_value:.3f}"
+        + (f", place {result.rank}" if result.rank else ""),
+        "bold",
+    )
     line(" ".join(filter(None, [result.sentence, result.why_not])))
     rows: list[tuple[Cell, ...]] = [(("matched", "green"), s.label, s.evidence) for s in result.matched_skills]
-    rows += [(("related", "yellow"), f"{r.wanted} (you have: {r.held.label})", r.held.evidence) for r in result.related_skills]
+    rows += [
+        (("related", "yellow"), f"{r.wanted} (you have: {r.held.label})", r.held.evidence)
+        for r in result.related_skills
+    ]
     table(["", "Skill", "From the CV"], [*rows, (("missing", "red"), some(result.missing_skills, 10), None)])
     for path in result.paths:
         line(f"  {path_text(path)}")
@@ -100,7 +134,10 @@ def explanation(result: Explanation) -> None:
         def row(c: Contribution) -> list[Cell]:
             return [c.label, _bar(c.value, largest), f"{c.value:+.3f}", *([lime.get((c.kind, c.id))] if lime else [])]
 
-        table(["Contribution", "", "LIME" if result.method == "lime" else "SHAP", *(["LIME"] if lime else [])], map(row, shown))
+        table(
+            ["Contribution", "", "LIME" if result.method == "lime" else "SHAP", *(["LIME"] if lime else [])],
+            map(row, shown),
+        )
 
 
 def advice(result: Advice) -> None:
@@ -112,14 +149,19 @@ def advice(result: Advice) -> None:
         line("No single skill would improve these matches.")
     if result.start:
         line(f"Route from {result.start.label}{' (inferred from skills)' * result.start.inferred}", "bold")
-        rows_ = [(n, step.label, step.open_jobs, some(step.skills_to_gain, 5)) for n, step in enumerate(result.route, 1)]
+        rows_ = [
+            (n, step.label, step.open_jobs, some(step.skills_to_gain, 5)) for n, step in enumerate(result.route, 1)
+        ]
         table(["Step", "Occupation", "Open jobs", "Skills to gain"], rows_)
 
 
 def profile(result: ProfileView) -> None:
     for name, found in (("Occupation", result.occupations), ("Skill", result.skills)):
         if found:
-            table([name, "Confidence", "Evidence"], [(f.label, f"{f.confidence:.2f}", "inferred from skills" if f.inferred else f.evidence) for f in found])
+            table(
+                [name, "Confidence", "Evidence"],
+                [(f.label, f"{f.confidence:.2f}", "inferred from skills" if f.inferred else f.evidence) for f in found],
+            )
         else:
             line(f"No {name.lower()} found.")
 
@@ -127,7 +169,10 @@ def profile(result: ProfileView) -> None:
 def summary(result: "Summary") -> None:
     for name, mapping in result.columns.items():
         line(f"{name}: " + ", ".join(f"{field} = {header}" for field, header in mapping.items()), "dim")
-    table(["", "Added", "Updated", "Unchanged"], [(name, *(f"{n:,}" for n in counts.values())) for name, counts in result.counts.items()])
+    table(
+        ["", "Added", "Updated", "Unchanged"],
+        [(name, *(f"{n:,}" for n in counts.values())) for name, counts in result.counts.items()],
+    )
     facts = {
         "Skills that the taxonomy lacks, added as their own": result.new_skills,
         "ESCO links skipped, since they name a concept that is not in the download": result.skipped_links,
@@ -147,11 +192,18 @@ def summary(result: "Summary") -> None:
 
 
 def evaluation(result: dict[str, Any]) -> None:
-    line(f"At k = {result['k']}, over {result['queries']:,} queries, with 95% intervals. Relevance is from {result['relevance']}.")
+    line(
+        f"At k = {result['k']}, over {result['queries']:,} queries, with 95% "
+        f"intervals. Relevance is from {result['relevance']}."
+    )
     names = {"ndcg": "nDCG", "precision": "Precision", "recall": "Recall", "f1": "F1", "mrr": "MRR"}
     shares = {"coverage": "Coverage", "near_duplicates": "Near-duplicates", "paper_overlap": "Paper's measure"}
     rows = [
-        [ranker, *("{mean:.3f}\n{low:.2f}–{high:.2f}".format(**m[name]) for name in names), *(f"{m[name]:.1%}" for name in shares)]
+        [
+            ranker,
+            *("{mean:.3f}\n{low:.2f}–{high:.2f}".format(**m[name]) for name in names),
+            *(f"{m[name]:.1%}" for name in shares),
+        ]
         for ranker, m in result["rankers"].items()
     ]
     table(["Ranker", *names.values(), *shares.values()], rows, spaced=True)
@@ -159,6 +211,9 @@ def evaluation(result: dict[str, Any]) -> None:
         line("Link prediction by TransE on an 85/15 split: MRR {mrr:.3f}, hits@10 {hits_at_10:.3f}.".format(**links))
     if checked := result.get("faithfulness"):
         line(
-            "Over {people} people, removing the three top-credited skills moves the fit {shap_ratio:.1f} (SHAP) and {lime_ratio:.1f} (LIME) "
-            "times as much as three at random. The two agree with a rank correlation of {rank_correlation:.2f}.".format(**checked)
+            "Over {people} people, removing the three top-credited skills moves the "
+            "fit {shap_ratio:.1f} (SHAP) and {lime_ratio:.1f} (LIME) "
+            "times as much as three at random. The two agree with a rank correlation of {rank_correlation:.2f}.".format(
+                **checked
+            )
         )

@@ -10,7 +10,9 @@ from cypher.named_queries import named_queries
 from recommender.cli import show
 from recommender.cli.common import FILE, as_of_option, command, connect, emit, k_option, pairs, say, settings_with_data
 
-qrels_option = click.option("--qrels", type=FILE, help="Relevance labels in TREC format. Without them, a proxy is used.")
+qrels_option = click.option(
+    "--qrels", type=FILE, help="Relevance labels in TREC format. Without them, a proxy is used."
+)
 
 
 def _value(text: str) -> Any:
@@ -37,12 +39,17 @@ def _rows(rows: list[dict[str, Any]]) -> None:
 
 @command()
 @click.argument("cypher", metavar="[CYPHER | NAME]", required=False)
-@click.option("--param", multiple=True, metavar="NAME=VALUE", callback=pairs, help="A parameter. VALUE is JSON, or else text.")
+@click.option(
+    "--param", multiple=True, metavar="NAME=VALUE", callback=pairs, help="A parameter. VALUE is JSON, or else text."
+)
 @click.option("--write", is_flag=True, help="Allow the query to change the graph.")
 def query(cypher: str | None, param: list[tuple[str, str]], write: bool) -> None:
     """Run Cypher or a named query. With neither, list the named ones."""
     if cypher is None:
-        emit([{"name": q.name, "parameters": list(q.examples), "answers": q.purpose} for q in named_queries().values()], _rows)
+        emit(
+            [{"name": q.name, "parameters": list(q.examples), "answers": q.purpose} for q in named_queries().values()],
+            _rows,
+        )
         return
     kg = connect(settings_with_data(required=False))
     emit(kg.query(cypher, {name: _value(text) for name, text in param}, write=write), _rows)
@@ -60,20 +67,30 @@ def evaluate(**given: Any) -> None:
 
 @command()
 @qrels_option
-@click.option("--minutes", type=click.FloatRange(0), default=10, show_default=True, help="Start no trial after this long.")
+@click.option(
+    "--minutes", type=click.FloatRange(0), default=10, show_default=True, help="Start no trial after this long."
+)
 @click.option("--trials", type=click.IntRange(1), help="Stop after this many new trials.")
 def tune(**given: Any) -> None:
     """Search for better training settings. Run it again to carry on."""
     result = connect().tune(**given)
     settings = ", ".join(f"{name} = {value}" for name, value in result["best"]["settings"].items())
-    emit(result, f"Best of {len(result['trials'])} trials, judged on {result['judged_on']}: nDCG@10 {result['best']['ndcg']:.3f} with {settings}.")
+    emit(
+        result,
+        (
+            f"Best of {len(result['trials'])} trials, judged on {result['judged_on']}: "
+            f"nDCG@10 {result['best']['ndcg']:.3f} with {settings}."
+        ),
+    )
     say("Next: `careerkg train --tuned`.")
 
 
 @command()
 @click.option("-o", "--output", type=FILE, default="report.html", show_default=True)
 @qrels_option
-@click.option("--groups", type=FILE, help="A table of person ids and group attributes, for selection rates. It is never stored.")
+@click.option(
+    "--groups", type=FILE, help="A table of person ids and group attributes, for selection rates. It is never stored."
+)
 def report(output: Path, qrels: Path | None, groups: Path | None) -> None:
     """Write one HTML file with figures, the evaluation and a model card."""
     output.write_text(connect().report(qrels, groups), encoding="utf-8")

@@ -62,7 +62,12 @@ def export(id_: str) -> None:
 def served(id_: str) -> None:
     """The rankings that the service has given a person."""
     entries = connect().served_rankings(id_)
-    emit(entries, lambda _: show.table(["When", "Model", "Jobs"], [(e["at"][:19], e["model_version"], ", ".join(e["jobs"])) for e in entries]))
+    emit(
+        entries,
+        lambda _: show.table(
+            ["When", "Model", "Jobs"], [(e["at"][:19], e["model_version"], ", ".join(e["jobs"])) for e in entries]
+        ),
+    )
 
 
 @command("erase", user)
@@ -75,7 +80,10 @@ def erase(id_: str, yes: bool) -> None:
     if not yes:
         click.confirm(f"Erase {id_!r}? This cannot be undone.", abort=True, err=True)
     kg.erase_user(id_)
-    emit({"user": id_, "erased": True}, f"{id_} is erased, and later loads will leave that id out. Older dumps still hold them.")
+    emit(
+        {"user": id_, "erased": True},
+        f"{id_} is erased, and later loads will leave that id out. Older dumps still hold them.",
+    )
 
 
 @command("readmit", user)
@@ -83,7 +91,10 @@ def erase(id_: str, yes: bool) -> None:
 def readmit(id_: str) -> None:
     """Let an erased id be loaded again."""
     was_erased = connect().readmit_user(id_)
-    emit({"user": id_, "readmitted": was_erased}, f"{id_} can be loaded again." if was_erased else f"{id_} was not erased.")
+    emit(
+        {"user": id_, "readmitted": was_erased},
+        f"{id_} can be loaded again." if was_erased else f"{id_} was not erased.",
+    )
 
 
 @command()
@@ -100,14 +111,25 @@ def feedback(file: Path | None, user_id: str | None, job_id: str | None, kind: s
         count = 1
     else:
         raise click.UsageError("Give a FILE, or all of --user, --job and --kind.")
-    emit({"stored": count}, f"Events stored: {count:,}. They count at once, and the next `careerkg train` learns from them.")
+    emit(
+        {"stored": count},
+        f"Events stored: {count:,}. They count at once, and the next `careerkg train` learns from them.",
+    )
 
 
 @command()
 @click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs CAREERKG_TOKEN.")
 @click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
-@click.option("--allow-host", multiple=True, metavar="NAME", help="A name by which clients reach the service. Repeatable.")
-@click.option("--log-days", type=click.IntRange(1, 36500), default=180, show_default=True, help="How long to keep served rankings.")
+@click.option(
+    "--allow-host", multiple=True, metavar="NAME", help="A name by which clients reach the service. Repeatable."
+)
+@click.option(
+    "--log-days",
+    type=click.IntRange(1, 36500),
+    default=180,
+    show_default=True,
+    help="How long to keep served rankings.",
+)
 def serve(host: str, port: int, allow_host: tuple[str, ...], log_days: int) -> None:
     """Run the web app and the HTTP API."""
     from recommender.web.app import run

@@ -1,0 +1,78 @@
+"""HTML from templates. Everything is escaped, and a page needs nothing from outside itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from textwrap import wrap
+from typing import Any
+from urllib.parse import urlencode
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ingest.esco import CREDIT
+from recommender.results import GraphPath, Node
+
+ROW_HEIGHT = 52
+_COLUMNS = (62, 245, 450, 655, 845)
+
+
+@dataclass(frozen=True)
+class Box:
+    node: Node
+    x: int
+    y: float
+    width: int
+    lines: list[str]
+
+
+@dataclass(frozen=True)
+class Drawing:
+    height: int
+    boxes: list[Box]
+    lines: list[tuple[Box, Box, str]]
+
+
+def draw(paths: Sequence[GraphPath]) -> Drawing:
+    """Paths side by side, from the person on the left to the job on the right. A node in one column is drawn once."""
+    rows: dict[tuple[int, str], list[int]] = {}
+    nodes: dict[tuple[int, str], Node] = {}
+    edges: dict[tuple[tuple[int, str], tuple[int, str]], str] = {}
+    for row, path in enumerate(paths):
+        columns = {3: (0, 2, 4), 4: (0, 1, 3, 4)}.get(len(path.nodes), (0, 1, 2, 3, 4))
+        keys = [(column, node.id) for column, node in zip(columns, path.nodes, strict=True)]
+        for key, node in zip(keys, path.nodes, strict=True):
+            rows.setdefault(key, []).append(row)
+            nodes[key] = node
+        edges |= {(a, b): relation.type for a, b, relation in zip(keys, keys[1:], path.relations, strict=False)}
+    boxes = {}
+    for key, node in nodes.items():
+        end = key[0] in (0, 4)
+        y = ROW_HEIGHT * ((len(paths) - 1) / 2 if end else rows[key][0]) + ROW_HEIGHT / 2
+        boxes[key] = Box(
+            node,
+            _COLUMNS[key[0]],
+            y,
+            120 if end else 174,
+            wrap(node.label, 16 if end else 25, max_lines=2, placeholder="…"),
+        )
+    return Drawing(
+        ROW_HEIGHT * len(paths), list(boxes.values()), [(boxes[a], boxes[b], name) for (a, b), name in edges.items()]
+    )
+
+
+def link(path: str, **parameters: Any) -> str:
+    query = urlencode({name: value for name, value in parameters.items() if value not in (None, "", [])}, doseq=True)
+    return f"{path}?{query}" if query else path
+
+
+_templates = Environment(
+    loader=PackageLoader("recommender"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.globals.update(draw=draw, link=link, credit=CREDIT, standalone=False, demo=False)
+
+
+def render(template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(**values)

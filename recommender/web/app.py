@@ -1,0 +1,98 @@
+"""The service: routes, pages and errors behind the guard."""
+
+import socket
+import threading
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+import uvicorn
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from starlette.exceptions import HTTPException
+
+from cypher.errors import CareerKGError, ConflictError, InputError, NotFoundError, NotReadyError
+from cypher.people import expire_log
+from cypher.progress import log
+from ingest.esco import CREDIT
+from recommender.api import CareerKG
+from recommender.web import routes, views
+from recommender.web.guard import Access, Guard
+
+_STATUS = ((NotFoundError, 404), (ConflictError, 409), (NotReadyError, 409), (InputError, 422), (CareerKGError, 503))
+_ERRORS = {
+    400: "Unreadable request",
+    401: "Token needed",
+    404: "Unknown id",
+    409: "Conflict, or no model yet",
+    413: "Too large",
+    422: "Invalid input",
+}
+
+
+def _error(request: Request, error: Exception) -> Response:
+    headers = None
+    if isinstance(error, RequestValidationError):
+        status, message = 422, "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:10])
+    elif isinstance(error, HTTPException):
+        status, message, headers = error.status_code, error.detail, error.headers
+    else:
+        status, message = next(code for kind, code in _STATUS if isinstance(error, kind)), str(error)
+    message = message.encode(errors="replace").decode()
+    if request.url.path.startswith("/api/"):
+        return JSONResponse({"detail": message}, status, headers)
+    return views.page(request, "error.html", status, message=message)
+
+
+def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        stopping = threading.Event()
+
+        def keep_house() -> None:
+            import shap  # noqa: F401  (takes seconds, which the first explanation should not wait for)
+
+            while not stopping.is_set():
+                with suppress(CareerKGError):
+                    kg.serving.scorer()
+                    expire_log(kg.graph, log_days)
+                stopping.wait(3600)
+
+        threading.Thread(target=keep_house, daemon=True).start()
+        yield
+        stopping.set()
+
+    description = f"Explainable job recommendations. {CREDIT}"
+    app = FastAPI(
+        title="careerkg", version="1", description=description, docs_url=None, redoc_url=None, lifespan=lifespan
+    )
+    app.state.kg, app.state.log_days = kg, log_days
+    app.include_router(
+        routes.router,
+        responses={code: {"description": text, "model": routes.Problem} for code, text in _ERRORS.items()},
+    )
+    app.include_router(views.router)
+    for kind in (CareerKGError, RequestValidationError, HTTPException):
+        app.add_exception_handler(kind, _error)
+    app.add_middleware(Guard, access=access)
+    return app
+
+
+def run(kg: CareerKG, access: Access, host: str, port: int, log_days: int) -> None:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        raise CareerKGError(f"Cannot listen on {host}:{port} ({error.strerror}). Choose another --port.") from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    log.info(
+        "Serving at http://%s:%d/ (API reference at /docs). Ctrl+C stops it.",
+        f"[{host}]" if ":" in host else host,
+        port,
+    )
+    log.setLevel("WARNING")
+    # No access log: addresses hold people's ids, and an erasure could not reach them there.
+    config = uvicorn.Config(
+        create_app(kg, access, log_days), log_level="warning", access_log=False, server_header=False
+    )
+    with suppress(KeyboardInterrupt):
+        uvicorn.Server(config).run([listener])

@@ -1,0 +1,167 @@
+"""The HTTP API. Ids go in the query or the body, since they may hold any character."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Form, Query, UploadFile
+from pydantic import BaseModel, Field
+
+from ingest.loader import Summary
+from recommender.people import Person
+from recommender.results import Advice, Candidates, Explanation, ProfileView, Recommendations
+from recommender.web.service import KG, SOURCE, Filtering, Id, K, Tried, recommend_and_log, store_cv, upload_text
+
+router = APIRouter(prefix="/api")
+Text = Annotated[str, Field(max_length=500)]
+Rows = Annotated[list[dict[str, Any]], Body(min_length=1, max_length=10_000)]
+Source = Annotated[
+    str, Query(min_length=1, max_length=100, description="Only this feed may change these records later.")
+]
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+class Profile(BaseModel):
+    skills: list[Text] = []
+    occupations: list[Text] = []
+    text: Annotated[str, Field(max_length=200_000)] = ""
+    location: Text | None = None
+
+
+class Event(BaseModel):
+    user: Text
+    job: Text
+    kind: Literal["viewed", "applied", "dismissed", "hired"]
+
+
+class Correction(BaseModel):
+    add: Annotated[list[Text], Field(max_length=100)] = []
+    remove: Annotated[list[Text], Field(max_length=100)] = []
+    occupations: bool = False
+
+
+@router.get("/health")
+def health(kg: KG) -> dict[str, str | None]:
+    """Whether the database answers, and which model is published."""
+    return {"status": "ok", "model_version": kg.graph.state().model_version}
+
+
+@router.get("/recommend")
+def recommend(kg: KG, user: Id, filters: Filtering, k: K = 5, with_skill: Tried = ()) -> Recommendations:
+    """Ranked jobs for a stored person, with reasons. The ranking is logged."""
+    return recommend_and_log(kg, Person(user, with_skill), k, filters)
+
+
+@router.post("/recommend")
+def recommend_for_profile(kg: KG, profile: Profile, filters: Filtering, k: K = 5) -> Recommendations:
+    """Ranked jobs for skills or a CV's text. Nothing is stored."""
+    return kg.recommend(Person(None, **profile.model_dump()), k, filters)
+
+
+@router.get("/candidates")
+def candidates(kg: KG, job: Id, filters: Filtering, k: K = 5) -> Candidates:
+    """Ranked people for a job, with reasons."""
+    return kg.candidates(job, k, filters)
+
+
+@router.get("/explain")
+def explain(
+    kg: KG,
+    user: Id,
+    job: Id,
+    filters: Filtering,
+    method: Literal["all", "paths", "shap", "lime"] = "all",
+    with_skill: Tried = (),
+) -> Explanation:
+    """Why this job, or why not. Give the filters of the list that it came from."""
+    return kg.explain(Person(user, with_skill), job, method, filters)
+
+
+@router.get("/advise")
+def advise(
+    kg: KG, user: Id, filters: Filtering, target: Annotated[str, Query(max_length=300)] = "", k: K = 5
+) -> Advice:
+    """Skills to learn, and the steps towards a target occupation."""
+    return kg.advise(user, target, k, filters)
+
+
+@router.post("/extract")
+def extract(kg: KG, file: UploadFile) -> ProfileView:
+    """The skills and occupations in a CV (PDF, DOCX or text). Nothing is stored."""
+    return kg.extract_text(upload_text(file))
+
+
+@router.post("/cv")
+def upload_cv(
+    kg: KG,
+    file: UploadFile,
+    user: Annotated[str, Form()] = "",
+    location: Annotated[str, Form()] = "",
+    replace: Annotated[bool, Form()] = False,
+) -> ProfileView:
+    """Store a person from their CV. Without `user`, they get a random id."""
+    return kg.profile(store_cv(kg, file, user, location, replace))
+
+
+@router.put("/users")
+def put_users(kg: KG, users: Rows, source: Source = SOURCE, replace: bool = False) -> Summary:
+    """Add or change people. The fields are those of a people file."""
+    return kg.ingest(users=users, source=source, replace=replace)
+
+
+@router.get("/user")
+def profile(kg: KG, user: Id) -> ProfileView:
+    """A person's skills and occupations."""
+    return kg.profile(user)
+
+
+@router.patch("/user")
+def correct(kg: KG, user: Id, correction: Correction) -> ProfileView:
+    """Add or remove skills by hand. Later loads keep the correction."""
+    kg.correct(user, **correction.model_dump())
+    return kg.profile(user)
+
+
+@router.delete("/user", status_code=204)
+def erase(kg: KG, user: Id) -> None:
+    """Erase a person for good."""
+    kg.erase_user(user)
+
+
+@router.get("/user/export")
+def export(kg: KG, user: Id) -> dict[str, Any]:
+    """Everything that is held on a person."""
+    return kg.export_user(user)
+
+
+@router.get("/user/log")
+def served_rankings(kg: KG, user: Id) -> list[dict[str, Any]]:
+    """The rankings that the service has given a person, newest first."""
+    return kg.served_rankings(user)
+
+
+@router.put("/jobs")
+def put_jobs(kg: KG, jobs: Rows, source: Source = SOURCE, replace: bool = False, full_feed: bool = False) -> Summary:
+    """Add or change jobs, as rows of a jobs file or as JobPosting objects. `full_feed` closes the source's
+    other jobs.
+    """
+    return kg.ingest(jobs=jobs, source=source, replace=replace, full_feed=full_feed)
+
+
+@router.post("/job/close", status_code=204)
+def close_job(kg: KG, job: Id) -> None:
+    """Stop offering a job. Later loads do not reopen it."""
+    kg.close_job(job)
+
+
+@router.post("/job/open", status_code=204)
+def open_job(kg: KG, job: Id) -> None:
+    """Offer a closed job again."""
+    kg.open_job(job)
+
+
+@router.post("/feedback", status_code=204)
+def feedback(kg: KG, event: Event) -> None:
+    """Record what a person did with a job. A dismissed job does not come back."""
+    kg.feedback(**event.model_dump())

@@ -1,0 +1,141 @@
+"""The counsellor's pages."""
+
+from dataclasses import asdict
+from importlib.resources import files
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Query, Request, UploadFile
+from fastapi.responses import HTMLResponse, RedirectResponse, Response
+
+from cypher.errors import InputError, NotFoundError
+from cypher.records import read_entity, search_ids
+from ingest.records import EMPLOYMENT_TYPES
+from models.facets import Filters
+from recommender.pages import link, render
+from recommender.people import Person
+from recommender.web.service import KG, Filtering, Id, K, Tried, recommend_and_log, store_cv
+
+router = APIRouter(include_in_schema=False)
+Field = Annotated[str, Form(max_length=2000)]
+Search = Annotated[str, Query(max_length=200)]
+
+
+def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+    return HTMLResponse(
+        render(template, demo=request.app.state.kg.graph.settings.demo, types=list(EMPLOYMENT_TYPES), **values), status
+    )
+
+
+def _view(user: str, filters: Filters, tried: tuple[str, ...]) -> dict[str, Any]:
+    """The query that brings a person's page back as it is."""
+    return {"user": user, **asdict(filters), "with_skill": [skill for skill in tried if skill]}
+
+
+def _back(query: str, anchor: str) -> RedirectResponse:
+    return RedirectResponse(f"/person?{query}#{anchor}", 303)
+
+
+@router.get("/")
+def home(request: Request, kg: KG, q: Search = "") -> HTMLResponse:
+    return page(request, "home.html", q=q, people=search_ids(kg.graph, "User", q, 12), counts=kg.graph.counts())
+
+
+@router.post("/upload")
+def upload(
+    kg: KG, file: UploadFile, user: Field = "", location: Field = "", replace: Annotated[bool, Form()] = False
+) -> RedirectResponse:
+    return RedirectResponse(link("/person", user=store_cv(kg, file, user, location, replace)), 303)
+
+
+@router.get("/person")
+def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, with_skill: Tried = ()) -> HTMLResponse:
+    view, profile = _view(user, filters, with_skill), kg.profile(user)
+    result, advice, before, problem = None, None, {}, None
+    try:
+        result = recommend_and_log(kg, Person(user, view["with_skill"]), k, filters)
+        advice = kg.advise(user, k=4, filters=filters)
+        before = {r.job: r.rank for r in kg.recommend(user, 100, filters).recommendations} if view["with_skill"] else {}
+    except InputError as error:  # a mistyped filter or an empty profile: the page stays, so that it can be put right
+        problem = str(error)
+    applied = {job for job, kind in read_entity(kg.graph, "User", user).feedback if kind == "applied"}
+    return page(
+        request,
+        "person.html",
+        view=view,
+        profile=profile,
+        result=result,
+        advice=advice,
+        before=before,
+        problem=problem,
+        applied=applied,
+    )
+
+
+@router.post("/correct")
+def correct(
+    kg: KG, user: Field, back: Field, add: Field = "", remove: Field = "", occupations: Annotated[bool, Form()] = False
+) -> RedirectResponse:
+    kg.correct(user, [add] if add else [], [remove] if remove else [], occupations=occupations)
+    return _back(back, "skills")
+
+
+@router.post("/feedback")
+def feedback(
+    kg: KG, user: Field, job: Field, kind: Annotated[Literal["applied", "dismissed"], Form()], back: Field
+) -> RedirectResponse:
+    kg.feedback(user, job, kind)
+    return _back(back, "jobs")
+
+
+@router.get("/match")
+def match(request: Request, kg: KG, user: Id, job: Id, filters: Filtering, with_skill: Tried = ()) -> HTMLResponse:
+    view = _view(user, filters, with_skill)
+    return page(
+        request, "explanation.html", view=view, e=kg.explain(Person(user, view["with_skill"]), job, filters=filters)
+    )
+
+
+@router.get("/plan")
+def plan(request: Request, kg: KG, user: Id, filters: Filtering, target: Search = "") -> HTMLResponse:
+    try:
+        advice, problem = kg.advise(user, target, 4, filters), None
+    except NotFoundError as error:
+        advice, problem = kg.advise(user, None, 4, filters), str(error)
+    result = recommend_and_log(kg, Person(user), 5, filters)
+    return page(
+        request,
+        "plan.html",
+        view=_view(user, filters, ()),
+        result=result,
+        advice=advice,
+        target=target,
+        problem=problem,
+    )
+
+
+@router.get("/history")
+def history(request: Request, kg: KG, user: Id) -> HTMLResponse:
+    return page(
+        request, "history.html", user=user, entries=kg.served_rankings(user)[:200], days=request.app.state.log_days
+    )
+
+
+@router.get("/jobs")
+def jobs(request: Request, kg: KG, q: Search = "") -> HTMLResponse:
+    return page(request, "jobs.html", q=q, jobs=search_ids(kg.graph, "Job", q, 30))
+
+
+@router.get("/job")
+def job_candidates(request: Request, kg: KG, job: Id, filters: Filtering, k: K = 10) -> HTMLResponse:
+    return page(request, "candidates.html", view=asdict(filters), result=kg.candidates(job, k, filters))
+
+
+@router.get("/docs")
+def docs(request: Request) -> HTMLResponse:
+    """FastAPI's own page would load scripts from outside."""
+    return page(request, "docs.html", api=request.app.openapi())
+
+
+@router.get("/page.js")
+def script() -> Response:
+    return Response(files("recommender").joinpath("templates/page.js").read_bytes(), media_type="text/javascript")
