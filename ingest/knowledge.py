@@ -13,12 +13,13 @@ from cypher.records import Entity, Link
 from cypher.taxonomy import Concept, Edge, fingerprint, read_concepts, read_edges
 from ingest.encoder import choose_encoder
 from ingest.linker import Document, Linked, Linker
-from ingest.matcher import Matcher, compile_index
+from ingest.match_index import compile_index
+from ingest.matcher import Matcher
 from ingest.records import Record, is_prose
 from ingest.vocabulary import Vocabulary
 
 NO_TAXONOMY = "Reading text needs a taxonomy. Run `careerkg ingest --esco download` first."
-_FORMAT = 1
+_FORMAT = 2
 
 
 class Knowledge:

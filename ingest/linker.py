@@ -11,11 +11,12 @@ from cypher.graph import Side
 from cypher.records import Link
 from ingest import privacy, segments
 from ingest.encoder import Floats, pack, unit
-from ingest.matcher import Matcher, Reading, clean_title, tokens
+from ingest.matcher import Matcher, Reading
 from ingest.segments import Segment
+from ingest.wording import clean_title, tokens
 
 SKILL_THRESHOLD = 0.6
-TITLE_THRESHOLD = 0.55
+TITLE_THRESHOLD = 0.6
 CONTEXT_WEIGHT = 0.2
 MAX_SKILLS = 80
 MAX_ROLES = 8
@@ -73,15 +74,11 @@ class Linker:
             self._roles(some) if d.side == "User" else {d.title: Segment(d.title)} if d.title else {}
             for d, some in zip(documents, split, strict=True)
         ]
-        names = (
-            list(dict.fromkeys(clean_title(title) for some in titles for title in some))
-            if self.matcher.occupations
-            else []
-        )
         fits: dict[str, tuple[Floats, Floats]] = {}
-        for some_names in chunked(names, 256):
-            vectors = self.matcher.encoder.encode(some_names)
-            fits |= dict(zip(some_names, zip(vectors, self.matcher.title_scores(vectors), strict=True), strict=True))
+        for names in chunked(
+            dict.fromkeys(title for some in titles for title in some if self.matcher.occupations), 256
+        ):
+            fits |= dict(zip(names, zip(*self.matcher.read_titles(names), strict=True), strict=True))
         results = []
         for document, some, roles in zip(documents, split, titles, strict=True):
             linked, context = self._skills(document.side, some, readings)
@@ -187,7 +184,7 @@ class Linker:
         links: dict[str, Link] = {}
         agreement = self.matcher.arrays["occupations"] @ context if context is not None else np.zeros(1, np.float32)
         for title, segment in roles.items():
-            vector, scores = fits[clean_title(title)]
+            vector, scores = fits[title]
             best = int((scores + CONTEXT_WEIGHT * agreement).argmax())
             if clean_title(title) in self.matcher.generic:  # "driver": only the rest of the text can say which kind
                 best = int((0.5 * scores + agreement).argmax())

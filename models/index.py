@@ -1,9 +1,9 @@
 """All jobs, or all people, as arrays sorted by id. A local copy that catches up with the graph by revision."""
 
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from more_itertools import chunked
@@ -54,10 +54,18 @@ class Index:
         _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
         return first, inverse
 
-    def locality(self, place: list[int]) -> NDArray[np.float32]:
-        """For every job, worked out once for each distinct place."""
-        first, inverse = self._places
-        return locality(np.array(place), self.arrays["place"][first], self.arrays["remote"][first])[inverse]
+    @cached_property
+    def _localities(self) -> Callable[[tuple[int, ...]], NDArray[np.float32]]:
+        place, remote = (self.arrays[name][self._places[0]] for name in ("place", "remote"))
+        return lru_cache(4096)(lambda own: locality(np.array(own), place, remote))
+
+    def locality(self, place: list[int], rows: NDArray[np.int64]) -> NDArray[np.float32]:
+        """Worked out once for each pair of distinct places."""
+        return self._localities(tuple(place))[self._places[1][rows]]
+
+    @cached_property
+    def by_cell(self) -> NDArray[np.int64]:
+        return np.argsort(self.arrays["cells"].astype(np.uint16), kind="stable")
 
     def updated(self, model: Model, entities: Iterable[Entity]) -> "Index":
         """With these added, or replacing those of the same id."""

@@ -163,6 +163,7 @@ def job_arrays(model: Model, jobs: Sequence[Entity], late: dict[str, int]) -> Ar
     return facets | {
         "vectors": vectors,
         "titles": titles,
+        "cells": (vectors.astype(np.float64) @ model.arrays["cells"].T).argmax(1),
         "title_codes": np.array([code(job.fields.get("title", "").casefold()) for job in jobs], np.int64),
         "signatures": np.packbits(signatures, axis=1),
         "occupations": occupations,

@@ -1,8 +1,10 @@
 """Candidates, features and list building. Training, evaluation, serving and explanations all score through here."""
 
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import Any, TypeVar
 
 import numpy as np
 from more_itertools import chunked
@@ -11,7 +13,6 @@ from numpy.typing import NDArray
 from cypher.records import Entity
 from cypher.taxonomy import Concept
 from ingest.encoder import Floats, in_threads, unit
-from ingest.matcher import top_columns
 from models.facets import Filters, Mask, eligible, locality, place_codes
 from models.index import Index, spans
 from models.model import DIMENSION, Model
@@ -29,7 +30,9 @@ from models.profiles import (
     entries_of,
     person_items,
 )
+from models.search import nearest
 
+T = TypeVar("T")
 POOL = 200
 VOTERS = 100
 VOTE_TEMPERATURE = 0.12
@@ -57,6 +60,22 @@ def skill_overlap(signatures: NDArray[np.uint64], chosen: NDArray[np.uint64]) ->
     return overlap
 
 
+def _side_by_side(work: Callable[[list[Profile]], T], profiles: Sequence[Profile]) -> list[T]:
+    """Share profiles among threads, each with one BLAS thread, which is faster than threads within each product."""
+    chunks = list(chunked(profiles, min(500, max(32, -(-len(profiles) // (os.cpu_count() or 1))))))
+    if len(chunks) < 2:
+        return list(map(work, chunks))
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return list(in_threads(work, chunks))
+
+
+@cache
+def _thread_pools() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
 @dataclass(frozen=True)
 class Pool:
     """Job rows for each profile. Only `valid` ones vote and can be listed; the others are padding, or asked about."""
@@ -82,6 +101,7 @@ class Ranking:
 class Scorer:
     model: Model
     jobs: Index
+    exact: bool = False
 
     def profiles(self, people: Sequence[Entity], extra: Iterable[Concept] = ()) -> list[Profile]:
         """A profile has no items if nothing in it is known: to a taxonomy, or to any job."""
@@ -120,16 +140,8 @@ class Scorer:
         self, profiles: Sequence[Profile], vectors: tuple[Floats, Floats], allowed: Mask, size: int = POOL
     ) -> Pool:
         """The nearest allowed jobs, with local ones and ones to the person's taste drawn nearer."""
-        arrays = self.jobs.arrays
-        scores = (vectors[0] + 0.5 * vectors[1]) @ arrays["vectors"].T
-        if not allowed.all():
-            scores += np.where(allowed, np.float32(0), np.float32(-np.inf))
-        for i, profile in enumerate(profiles):
-            if profile.place[0]:
-                scores[i] += 0.2 * self.jobs.locality(profile.place)
-            scores[i, profile.dismissed] = -np.inf
-        rows = np.sort(top_columns(scores, size), axis=1)
-        return Pool(rows, np.isfinite(np.take_along_axis(scores, rows, 1)))
+        cells = None if self.exact else self.model.arrays["cells"]
+        return Pool(*nearest(self.jobs, cells, vectors[0] + 0.5 * vectors[1], profiles, allowed, size))
 
     def features(
         self,
@@ -205,16 +217,17 @@ class Scorer:
         self, profiles: Sequence[Profile], allowed: Mask, size: int = POOL, also: Sequence[int] = ()
     ) -> tuple[Pool, Floats]:
         """Each profile's pool, followed by the jobs in `also`, and their features."""
-        batch = Batch.of(profiles)
-        vectors = encode_people(self.model, batch)
-        pool = self.pool(profiles, vectors, allowed, size).with_jobs(also)
-        return pool, self.features(batch, vectors, pool)
+        starts = range(0, len(profiles), 32)  # features are worked out in pieces that fit the processor's cache
+        batches = [Batch.of(profiles[start : start + 32]) for start in starts]
+        vectors = [encode_people(self.model, batch) for batch in batches]
+        people, tastes = (np.concatenate(part) for part in zip(*vectors, strict=True))
+        pool = self.pool(profiles, (people, tastes), allowed, size).with_jobs(also)
+        pools = (Pool(pool.rows[start : start + 32], pool.valid[start : start + 32]) for start in starts)
+        return pool, np.concatenate(list(map(self.features, batches, vectors, pools)))
 
     def fits_of(self, profiles: Sequence[Profile], allowed: Mask, job: int) -> Floats:
         """The fit of one job for each profile."""
-        parts = in_threads(
-            lambda some: self.fit(self.describe(some, allowed, also=[job])[1][:, -1]), list(chunked(profiles, 64))
-        )
+        parts = _side_by_side(lambda some: self.fit(self.describe(some, allowed, also=[job])[1][:, -1]), profiles)
         return np.concatenate([np.zeros(0, np.float32), *parts])
 
     def signatures(self, rows: Rows) -> NDArray[np.uint64]:
@@ -250,4 +263,4 @@ class Scorer:
             known = np.array([bool(profile.items) for profile in chunk])
             return self.lists(Pool(pool.rows, pool.valid & known[:, None]), self.fit(features), k)
 
-        return [ranking for rankings in in_threads(some, list(chunked(profiles, 64))) for ranking in rankings]
+        return [ranking for rankings in _side_by_side(some, profiles) for ranking in rankings]

@@ -24,6 +24,7 @@ from models.recipe import Recipe
 from models.relevance import Qrels, partial_profile
 from models.runtime import device, seed_everything, to_onnx
 from models.scoring import FEATURES, Scorer
+from models.search import fit_cells
 from models.snapshot import Snapshot, is_held_out, shuffled
 from models.student import distil
 
@@ -81,7 +82,11 @@ def train_model(
         "student": np.frombuffer(to_onnx(student, (CHANNELS, DIMENSION)), np.uint8),
     }
 
-    scorer = Scorer(model, Index("Job").updated(model, snapshot.jobs))
+    arrays["cells"] = np.zeros((1, DIMENSION), np.float32)
+    index = Index("Job").updated(model, snapshot.jobs)
+    if index.ids:
+        arrays["cells"] = fit_cells(index.arrays["vectors"], seed)
+    scorer = Scorer(model, index, exact=True)  # its jobs were placed before there were cells
     q_network, curves["Q-learning"] = train_q(_experience(scorer, seen, seed), recipe.episodes, seed)
     arrays |= {
         "fit": np.frombuffer(to_onnx(q_network.fit, (len(FEATURES),)), np.uint8),

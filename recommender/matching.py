@@ -13,6 +13,7 @@ from models.facets import Filters, eligible, locality
 from models.index import Index
 from models.profiles import Profile, entries_of
 from models.scoring import POOL, Scorer
+from models.search import LOCALITY_BONUS
 from models.write_back import q_value
 from recommender.reasons import Match, terms_of, title_of
 from recommender.results import Candidate, Candidates, Recommendation, Recommendations
@@ -79,7 +80,7 @@ def candidates(graph: Graph, scorer: Scorer, people: Index, job_id: str, k: int,
     if people.ids:
         allowed = eligible("User", people.arrays, filters) & people.arrays["vectors"].any(1)
         allowed[[at for user in dismissers(graph, job_id) if (at := people.row(user)) is not None]] = False
-        nearness = people.arrays["vectors"] @ jobs["vectors"][row] + 0.2 * locality(
+        nearness = people.arrays["vectors"] @ jobs["vectors"][row] + LOCALITY_BONUS * locality(
             people.arrays["place"], jobs["place"][row], jobs["remote"][row]
         )
         rows = top_columns(np.where(allowed, nearness, -np.inf)[None], max(POOL, k))[0]

@@ -1,0 +1,5 @@
+FROM python:3.12-slim
+COPY . /src
+RUN pip install --no-cache-dir /src && useradd --create-home careerkg
+USER careerkg
+ENTRYPOINT ["careerkg"]

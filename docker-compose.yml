@@ -1,0 +1,37 @@
+# Set NEO4J_PASSWORD and CAREERKG_TOKEN in the environment or in .env. See docs/operations.md.
+services:
+  neo4j:
+    image: neo4j:5.26-community
+    environment:
+      NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set NEO4J_PASSWORD to at least 8 characters}"
+      NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_client_allow__telemetry: "false"
+      NEO4J_server_memory_heap_max__size: 1500m
+    ports:
+      - "127.0.0.1:7474:7474"
+      - "127.0.0.1:7687:7687"
+    volumes:
+      - graph:/data
+    healthcheck:
+      test: ["CMD", "wget", "--quiet", "--spider", "http://localhost:7474"]
+      interval: 5s
+      retries: 30
+
+  careerkg:
+    build: .
+    command: ["serve", "--host", "0.0.0.0"]
+    environment:
+      NEO4J_URI: bolt://neo4j:7687
+      NEO4J_PASSWORD: "${NEO4J_PASSWORD:?set NEO4J_PASSWORD to at least 8 characters}"
+      CAREERKG_TOKEN: "${CAREERKG_TOKEN:?set CAREERKG_TOKEN to at least 16 characters}"
+    ports:
+      - "127.0.0.1:8000:8000"
+    volumes:
+      - home:/home/careerkg
+    depends_on:
+      neo4j:
+        condition: service_healthy
+
+volumes:
+  graph:
+  home:
