@@ -38,6 +38,7 @@ dbms.usage_report.enabled=false
 client.allow_telemetry=false
 browser.remote_content_hostname_whitelist=localhost
 browser.post_connect_cmd=style http://localhost:{http}/browser/careerkg.grass
+internal.dbms.bolt.netty_server_shutdown_quiet_period=0
 db.tx_log.preallocate=false
 db.tx_log.rotation.size=32M
 db.tx_log.rotation.retention_policy=keep_none

@@ -46,6 +46,7 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
         def run(**arguments: Any) -> None:
             if not sys.warnoptions:
                 warnings.simplefilter("ignore")
+            logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not for our users
             handler = logging.StreamHandler()
             log.handlers, log.propagate = [handler], False
             log.setLevel(logging.INFO)

@@ -1,0 +1,94 @@
+"""Every fixture is a real Neo4j in a temporary home."""
+
+import os
+
+import pytest
+from hypothesis import settings
+
+from benchmarks.common import DATA, ESCO
+from cypher.server import LocalServer
+from cypher.settings import Settings
+from recommender import CareerKG, demo
+from tests.support import cli, load_taxonomy
+
+settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("quick")
+for name in [name for name in os.environ if name.startswith("NEO4J_") or name in ("CAREERKG_TOKEN", "CAREERKG_HOME")]:
+    del os.environ[name]  # the tests wipe graphs, and must never reach someone's own
+
+
+def _home(path):
+    yield path
+    for each in (Settings(path), Settings(path).for_demo()):
+        LocalServer(each).stop()
+
+
+@pytest.fixture
+def home(tmp_path):
+    """An empty home, whose servers are stopped afterwards."""
+    yield from _home(tmp_path / "home")
+
+
+@pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
+    yield from _home(tmp_path_factory.mktemp("shared"))
+
+
+@pytest.fixture
+def empty(shared_home):
+    """An empty graph on a server that tests share."""
+    with CareerKG(Settings(shared_home)) as kg:
+        kg.graph.run("MATCH (n) DETACH DELETE n", {}, write=True)
+        yield kg
+
+
+@pytest.fixture
+def small(empty):
+    """A trained graph of the demo's kind that a test may change."""
+    load_taxonomy(empty)
+    people, jobs = demo.sample(seed=1, people=42, jobs=126)
+    empty.ingest(users=people, jobs=jobs, source="sample")
+    empty.train()
+    return empty
+
+
+@pytest.fixture(scope="session")
+def demo_home(tmp_path_factory):
+    for path in _home(tmp_path_factory.mktemp("demo")):
+        cli(path, "demo")
+        yield path
+
+
+@pytest.fixture(scope="session")
+def sample(demo_home):
+    """The demo's graph, for tests that only read."""
+    with CareerKG(Settings(demo_home), demo=True) as kg:
+        yield kg
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not DATA.is_dir():
+        pytest.skip("needs the real data: set CAREERKG_DATA")
+    return DATA
+
+
+@pytest.fixture(scope="session")
+def esco_home(data, tmp_path_factory):
+    for path in _home(tmp_path_factory.mktemp("esco")):
+        cli(path, "ingest", "--esco", ESCO[0], "--esco", ESCO[1])
+        yield path
+
+
+@pytest.fixture(scope="session")
+def _esco(esco_home):
+    with CareerKG(Settings(esco_home)) as kg:
+        yield kg
+
+
+@pytest.fixture
+def esco(_esco):
+    """A graph with ESCO, and no people, jobs or model."""
+    _esco.graph.run("MATCH (n:User|Job) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", {}, write=True)
+    _esco.graph.write("MATCH (g:CareerKG) REMOVE g.model_version")
+    return _esco

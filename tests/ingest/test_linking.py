@@ -1,0 +1,105 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ingest.linker import Document
+from ingest.vocabulary import bare
+
+
+@pytest.fixture(scope="module")
+def linker(_esco):
+    return _esco.knowledge().linker
+
+
+def labels(linker, text, side="User", title=""):
+    linked = linker.link([Document(side, text, title=title)])[0]
+    names = {row[0]: bare(row[1]) for row in (*linker.matcher.skills, *linker.matcher.occupations)}
+    return {names[link.id] for link in (*linked.skills, *linked.occupations)}
+
+
+@pytest.mark.parametrize(
+    ("text", "present", "absent"),
+    [
+        ("Led R&D; less travel; swift delivery", [], ["R", "LESS", "Swift"]),
+        ("I excel at work and react quickly. Go the extra mile.", [], ["Microsoft Excel", "React", "Go"]),
+        ("Skills: R,SQL,PHP", ["R", "SQL", "PHP"], []),
+        ("C++17 and C#.", ["C++", "C#"], ["C"]),
+        ("Built apps in Swift and React, shipped with Docker.", ["Swift", "React", "Docker"], []),
+        ("No Java experience. Python daily.", ["Python"], ["Java"]),
+        ("No experience with Java, SQL or PHP, but strong Python", ["Python"], ["Java", "SQL", "PHP"]),
+        ("JavaScript developer", ["JavaScript"], ["Java"]),
+        ("Follows policies and procedures; maintains equipment", [], ["compile airport certification manuals"]),
+        ("Nationality: Polish\nLanguages: French, German", ["French", "German"], ["Polish"]),
+    ],
+)
+def test_what_a_phrase_states(linker, text, present, absent):
+    found = labels(linker, text)
+    assert found >= set(present)
+    assert not found & set(absent)
+
+
+def test_headings_and_boilerplate_state_nothing(linker):
+    assert labels(linker, "Work History\nExperience\nEducation") == set()
+    advert = "Write SQL queries."
+    ending = (
+        "\nWe are an equal opportunity employer and value diversity.\nBenefits\nHealth insurance\nYoga classes\nPension"
+    )
+    assert labels(linker, advert + ending, "Job") == labels(linker, advert, "Job")
+
+
+def test_a_loose_title_needs_its_context(linker):
+    assert labels(linker, "", "Job", "driver") == labels(linker, "", "Job", "teacher") == set()
+    assert "car and van delivery driver" in labels(linker, "Deliver parcels by van to customers.", "Job", "Driver")
+    assert "politics lecturer" not in labels(linker, "Teach maths to pupils.", "Job", "Teacher")
+
+
+def test_loose_aliases_in_structured_records(esco):
+    find = esco.knowledge().vocabulary.find
+    assert find("Occupation", "driver") is find("Occupation", "teacher") is None
+    assert find("Skill", "python").label == "Python (computer programming)"
+
+
+def test_recency_and_optional_skills(linker):
+    cv = "Experience\nData Analyst, 2020 - 2026\nUsed SQL.\nWeb Developer, 2010 - 2014\nUsed PHP."
+    person, job = linker.link([Document("User", cv), Document("Job", "SQL is required. PHP is a plus.")])
+    assert {link.evidence: link.recency for link in person.occupations} == {"Data Analyst": 1.0, "Web Developer": 0.25}
+    assert {link.evidence[:3]: link.essential for link in job.skills} == {"SQL": True, "PHP": False}
+
+
+CV = """{first} {last}
+{first}.{last}@example.org | +44 7700 900123
+Date of birth: {year} | Sex: {sex}
+Summary
+{first} is a registered nurse in acute care. {they} {verb} a team of 5 and {their} patients recover well.
+Experience
+Staff Nurse, 2019 - present
+{first} {last} administered medication to 300 patients a week.
+Skills
+Ruby, first aid
+"""
+NAMES = st.from_regex(r"[B-DF-HJ-NP-TV-Z]([aeiou][bdgkmnrtz]){2,3}", fullmatch=True) | st.sampled_from(
+    ["Ruby", "Baker", "Mason", "Cook"]
+)
+PRONOUNS = [("She", "leads", "her", "female"), ("He", "leads", "his", "male"), ("They", "lead", "their", "other")]
+
+
+@given(NAMES, NAMES, st.sampled_from(PRONOUNS), st.integers(1950, 2005))
+def test_who_a_person_is_changes_nothing_and_is_not_kept(linker, first, last, pronouns, year):
+    def linked(first, last, pronouns, year):
+        words = dict(zip(("they", "verb", "their", "sex"), pronouns, strict=True))
+        return linker.link([Document("User", CV.format(first=first, last=last, year=year, **words))])[0]
+
+    result = linked(first, last, pronouns, year)
+    assert result == linked("Firstname", "Lastname", PRONOUNS[0], 1980)
+    assert result.skills
+    assert not any(re.search(r"\d|@", link.evidence) for link in result.skills)
+
+
+def test_a_document_does_not_depend_on_its_batch(linker):
+    documents = [
+        Document("Job", text, title="Analyst")
+        for text in ("Write SQL queries.", "Weld steel frames and read drawings.")
+    ]
+    assert linker.link(documents) == [linker.link([document])[0] for document in documents]

@@ -1,0 +1,181 @@
+import csv
+import io
+import json
+from datetime import date
+
+import docx
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from cypher.errors import InputError
+from ingest import files
+from ingest.columns import Columns
+from ingest.documents import plain_text, read_document
+from ingest.records import Notes, ReadOptions, RecordReader
+from ingest.tables import delimited
+from tests.support import write_pdf
+
+HEADER = ["Job ID", "Job Title", "Description", "Requirements", "Location", "Salary", "Closing Date"]
+ROWS = [
+    [
+        "007",
+        "Café Manager",
+        "<p>Run the café.</p><ul><li>Plan rotas</li></ul>",
+        "Food hygiene",
+        "Leeds",
+        "£28,000",
+        "2031-02-01",
+    ],
+    ["8", "Chef", "Cook, and clean; daily", "", "London, UK", "0-0", "2031-02-25"],
+]
+
+
+def read(path, side="Job", **options):
+    notes = Notes()
+    records = list(RecordReader(side, ReadOptions(**options), notes).read(path))
+    return records, notes
+
+
+def as_csv(rows, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.fixture
+def clean(tmp_path):
+    (path := tmp_path / "clean.csv").write_bytes(as_csv([HEADER, *ROWS]).encode())
+    return read(path)[0]
+
+
+def test_a_clean_table(clean):
+    assert clean[0].id == "007"
+    assert clean[0].text.split() == ["Run", "the", "café.", "Plan", "rotas", "Food", "hygiene"]
+    assert clean[0].fields.items() >= {"city": "Leeds", "salary_yearly": 28000, "closes": "2031-02-01"}.items()
+    assert "salary_yearly" not in clean[1].fields
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("semicolons.csv", as_csv([HEADER, *ROWS], delimiter=";").encode("cp1252")),
+        ("unicode.txt", as_csv([HEADER, *ROWS], delimiter="\t").encode("utf-16")),
+        (
+            "TITLED.CSV",
+            as_csv([["Vacancies"], [], [h.upper() for h in HEADER], ROWS[0], [""] * 7, ROWS[1]]).encode("utf-8-sig"),
+        ),
+        ("day-first.csv", as_csv([HEADER, [*ROWS[0][:6], "01/02/2031"], [*ROWS[1][:6], "25/02/2031"]]).encode()),
+        ("list.json", json.dumps({"jobs": [dict(zip(HEADER, row, strict=True)) for row in ROWS]}).encode()),
+        ("lines.jsonl", "\r\n\r\n".join(json.dumps(dict(zip(HEADER, row, strict=True))) for row in ROWS).encode()),
+    ],
+)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, clean, name, content):
+    (tmp_path / name).write_bytes(content)
+    assert {r.id: r.digest for r in read(tmp_path / name)[0]} == {r.id: r.digest for r in clean}
+
+
+def test_a_workbook_with_a_cover_sheet_and_typed_cells(tmp_path, clean):
+    book = openpyxl.Workbook()
+    book.active.append(["Exported for the team"])
+    sheet = book.create_sheet("Jobs")
+    for row in (["Vacancies"], HEADER, [*ROWS[0][:6], date(2031, 2, 1)], [8, *ROWS[1][1:]]):
+        sheet.append(row)
+    book.save(tmp_path / "jobs.xlsx")
+    assert {r.id: r.digest for r in read(tmp_path / "jobs.xlsx")[0]} == {r.id: r.digest for r in clean}
+
+
+@given(
+    st.lists(st.text('ab ,;|\t"\né', min_size=1).map(lambda text: f"x{text}x"), min_size=1, max_size=5),
+    st.sampled_from(",;\t|"),
+)
+def test_any_cell_survives_any_separator(titles, delimiter):
+    text = as_csv([["id", "title"], *enumerate(titles)], delimiter=delimiter)
+    assert [row["title"] for _, row in delimited("f", text, Columns("Job"))] == titles
+
+
+def test_job_posting(tmp_path):
+    posting = {
+        "@type": "JobPosting",
+        "identifier": {"@type": "PropertyValue", "value": "A1"},
+        "title": "Welder",
+        "description": "&lt;p&gt;MIG welding&lt;/p&gt;",
+        "validThrough": "2031-03-18T00:00",
+        "employmentType": ["PART_TIME"],
+        "jobLocationType": "TELECOMMUTE",
+        "jobLocation": {"address": {"addressLocality": "Toronto", "addressRegion": "ON", "addressCountry": "CA"}},
+        "baseSalary": {"currency": "CAD", "value": {"minValue": 30, "maxValue": 40, "unitText": "HOUR"}},
+    }
+    (path := tmp_path / "posting.jsonld").write_text(json.dumps({"@graph": [{"@type": "WebSite"}, posting]}))
+    (job,), _ = read(path)
+    assert (job.id, job.text.strip()) == ("A1", "MIG welding")
+    expected = {
+        "region": "CA-ON",
+        "remote": True,
+        "employment_type": "part-time",
+        "salary_yearly": 83200,
+        "salary_currency": "CAD",
+    }
+    assert job.fields.items() >= expected.items()
+
+
+def test_prose_in_the_date_column_loads_as_unknown_and_is_named(tmp_path):
+    (path := tmp_path / "jobs.csv").write_text("id,title,deadline\n1,Cook,Apply in person\n")
+    (job,), notes = read(path)
+    assert "closes" not in job.fields
+    assert "jobs.csv, row 2" in notes.warnings[0]
+
+
+def test_column_settles_an_unknown_header(tmp_path):
+    (path := tmp_path / "jobs.csv").write_text("Nr;Functie\n1;Kok\n")
+    with pytest.raises(InputError, match="--column title=HEADER"):
+        read(path)
+    (job,), notes = read(path, columns=[("id", "nr"), ("title", "Functie")])
+    assert (job.id, notes.columns[str(path)]) == ("1", {"id": "Nr", "title": "Functie"})
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.csv", "id,title,closes\n1,Cook,01/02/2031\n", "row 2.*--date-order"),
+        ("a.csv", "id,title\n1,Cook,extra\n", "row 2.*more cells"),
+        ("a.csv", 'id,title\n1,"Cook\n2,Chef\n', "quotation mark"),
+        ("a.csv", "", "no records"),
+        ("a.json", '[{"id": 1,\n"title"}]', "line 2"),
+        ("a.jsonl", '{"id": 1, "title": "a"}\n{oops\n', "line 2"),
+        ("a.json", '{"id": 1, "title": ' + "[" * 99 + "]" * 99 + "}", "nested deeper"),
+        ("a.json", "[" * 100_000, "not valid JSON"),
+        ("a.xlsx", "not a workbook", "damaged"),
+        ("a.pdf", "not a PDF", "damaged"),
+        ("a.docx", "not a DOCX", "damaged"),
+        ("a.txt", "x" * (files.MAX_TEXT_CHARACTERS + 1), "longer than the limit"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_bad_input_is_named(tmp_path, name, content, message):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=f"{name}.*{message}"):
+        read(tmp_path / name)
+
+
+def test_limits_on_size_and_pages(tmp_path):
+    with pytest.raises(InputError, match="limit of 50 pages"):
+        read_document(write_pdf(tmp_path / "long.pdf", "text", files.MAX_PAGES + 1))
+    with (tmp_path / "large.txt").open("wb") as file:
+        file.truncate(files.MAX_DOCUMENT_BYTES + 1)
+    with pytest.raises(InputError, match="limit of 20 MB"):
+        read_document(tmp_path / "large.txt")
+
+
+def test_a_skill_in_a_docx_table_cell_is_found(tmp_path, sample):
+    document = docx.Document()
+    document.add_paragraph("Skills")
+    document.add_table(1, 2).cell(0, 1).text = "SQL"
+    document.save(tmp_path / "cv.docx")
+    assert [skill.label for skill in sample.extract(tmp_path / "cv.docx").skills] == ["SQL"]
+
+
+def test_text_that_only_looks_like_html_is_kept():
+    assert plain_text("salary <30k and >20k, R&D") == "salary <30k and >20k, R&D"
+    assert plain_text("<script>x()</script><b>Cook</b>") == "Cook"
