@@ -12,7 +12,7 @@ from cypher.errors import CareerKGError, DatabaseError
 from cypher.graph import Graph
 
 CHUNK_BYTES = 1 << 20
-LEASE_SECONDS = 10
+LEASE_SECONDS = 6
 
 
 def _hold(graph: Graph, owner: str) -> tuple[bool, int]:

@@ -33,8 +33,8 @@ def flatten(posting: dict[str, Any]) -> dict[str, Any]:
         for key in _TEXT
         for part in (posting[key] if isinstance(posting.get(key), list) else [posting.get(key)])
     ]
-    return {
-        "id": _part(posting.get("identifier"), "value") or posting.get("@id") or posting.get("url"),
+    id_ = _part(posting.get("identifier"), "value") or posting.get("@id") or posting.get("url")
+    return ({"id": id_} if id_ else {}) | {
         "title": posting.get("title") or posting.get("name"),
         "description": "\n".join(str(text) for text in texts if text),
         "skills": posting.get("skills"),

@@ -233,14 +233,15 @@ class RecordReader:
         if sum(map(len, lists.values())) > files.MAX_LINKS:
             raise InputError(f"{where}: more than the limit of {files.MAX_LINKS:,} skills and occupations.")
         text, optional = (documents.plain_text(cells.get(name, "")) for name in ("text", "optional_text"))
-        record = Record(cells.get("id", ""), where, text, optional, **lists)  # type: ignore[arg-type]
+        id_ = values["id"].strip() if isinstance(values.get("id"), str) else cells.get("id", "")  # "NA" may be an id
+        record = Record(id_, where, text, optional, **lists)  # type: ignore[arg-type]
         record.fields = self._place(cells)
         record.fields |= _terms(cells, pay_headers, record.fields.get("country"))
         if self.side == "Job":
             record.fields |= self._job(where, cells, order)
             if not (cells.get("title") or text or record.skills or record.occupations):
                 raise InputError(f"{where}: the job has no title, description or skills.")
-            if "id" not in values or (not record.id and "salary_period" in values and values["id"] is None):
+            if "id" not in values:
                 record.id = f"job_{record.digest[:10]}"
         if not record.id or len(record.id) > 500 or "\n" in record.id:
             raise InputError(f"{where}: the id is {'not one short line' if record.id else 'empty'}.")

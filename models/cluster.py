@@ -3,6 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -90,7 +91,7 @@ class Cluster:
 
     def rank(self, scorer: Scorer, batches: Iterable[list[Entity]], k: int, filters: Filters) -> Iterator[list[Row]]:
         model = scorer.model
-        shared = self._ray.put((model.version, model.data, model.arrays, model.encoder.name, scorer.jobs))
+        shared = self._ray.put((model.version, model.data, model.arrays, model.encoder.name, replace(scorer.jobs)))
         with_late = (
             (people, {id_: e for id_, e in entries_of(model, people).items() if e.row < 0}) for people in batches
         )

@@ -61,7 +61,7 @@ class Index:
 
     def locality(self, place: list[int], rows: NDArray[np.int64]) -> NDArray[np.float32]:
         """Worked out once for each pair of distinct places."""
-        return self._localities(tuple(place))[self._places[1][rows]]
+        return self._localities(tuple(place)).take(self._places[1].take(rows))
 
     @cached_property
     def by_cell(self) -> NDArray[np.int64]:

@@ -10,7 +10,7 @@ from torch.nn.functional import mse_loss
 
 from cypher.progress import progress
 from ingest.encoder import Floats
-from models.scoring import FEATURES, OVERLAP_STEPS, duplicate_penalty, reward, skill_overlap
+from models.scoring import FEATURES, OVERLAP_STEPS, SkillSets, duplicate_penalty, reward
 
 DISCOUNT = 0.9
 EXPLORATION = 0.1
@@ -55,8 +55,8 @@ def _actions(experience: Experience, rng: np.random.Generator) -> tuple[Tensor, 
     lucky = (rng.random(rewards.shape) < 0.06) | (experience.feedback != 0)
     chosen = np.argsort(-np.where(experience.valid, rewards + 10 * lucky, -np.inf), axis=1, kind="stable")[:, :ACTIONS]
     rows = np.arange(len(chosen))[:, None]
-    signatures = experience.signatures[rows, chosen]
-    overlaps = np.stack([skill_overlap(signatures, signatures[:, i]) for i in range(chosen.shape[1])], 1)
+    skills = SkillSets(experience.signatures[rows, chosen])
+    overlaps = np.stack([skills.overlap(i) for i in range(chosen.shape[1])], 1)
     parts = (experience.features[rows, chosen], (rewards + experience.feedback)[rows, chosen], overlaps)
     return (*(torch.from_numpy(part).float() for part in parts), torch.from_numpy(experience.valid[rows, chosen]))
 

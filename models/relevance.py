@@ -11,7 +11,7 @@ from cypher.errors import InputError
 from cypher.records import Entity
 from ingest import files
 from models.profiles import Profile
-from models.scoring import Scorer, skill_overlap
+from models.scoring import Scorer, SkillSets
 from models.snapshot import shuffled
 
 Qrels = dict[str, dict[str, int]]
@@ -70,7 +70,7 @@ def proxy_task(scorer: Scorer, unseen: Sequence[Entity]) -> Task:
             continue
         groups = arrays["occupations"][:, 0] if job.occupations else arrays["title_codes"]
         same = everything[groups == groups[row]]
-        copies = skill_overlap(scorer.signatures(same[None]), scorer.signatures(np.array([row])))[0] >= NEAR_DUPLICATE
+        copies = SkillSets(scorer.signatures(same[None])).overlap(int(np.searchsorted(same, row)))[0] >= NEAR_DUPLICATE
         if (job.occupations or groups[row]) and not copies.all():
             task.people.append(partial_profile(job))
             task.qrels[job.id] = {scorer.jobs.ids[other]: 1 for other in same[~copies]}

@@ -50,14 +50,20 @@ def duplicate_penalty(overlap: Floats) -> Floats:
     return np.asarray(0.1 * np.clip((overlap - 0.6) / 0.2, 0, 1), np.float32)
 
 
-def skill_overlap(signatures: NDArray[np.uint64], chosen: NDArray[np.uint64]) -> Floats:
-    """Jaccard overlap of each pool's jobs with one job, from hashed sets of skills."""
-    shared, either = (
-        np.einsum("bpw->bp", np.bitwise_count(op(signatures, chosen[:, None])), dtype=np.float32)
-        for op in (np.bitwise_and, np.bitwise_or)
-    )
-    overlap: Floats = shared / np.maximum(either, 1)
-    return overlap
+class SkillSets:
+    """The hashed skill sets of each pool's jobs, from signatures of shape (pools, jobs, words)."""
+
+    def __init__(self, signatures: NDArray[np.uint64]) -> None:
+        self._words = np.ascontiguousarray(signatures.transpose(0, 2, 1))
+        self._sizes = np.bitwise_count(self._words).sum(1, dtype=np.uint16)
+
+    def overlap(self, columns: Rows | int) -> Floats:
+        """The Jaccard overlap of every job with one job of its pool."""
+        pools = np.arange(len(self._words))
+        shared = np.bitwise_count(self._words & self._words[pools, :, columns, None]).sum(1, dtype=np.uint16)
+        either = np.maximum(self._sizes + self._sizes[pools, columns, None] - shared, 1)
+        overlap: Floats = np.divide(shared, either, dtype=np.float32)
+        return overlap
 
 
 def _side_by_side(work: Callable[[list[Profile]], T], profiles: Sequence[Profile]) -> list[T]:
@@ -153,8 +159,10 @@ class Scorer:
     ) -> Floats:
         """FEATURES for the pool's `columns`. With `masks`, one profile is scored once for each row of them."""
         person, taste = vectors
-        titles = self.jobs.arrays["titles"][pool.rows]
-        cosine = batched_product(person[:, None], self.jobs.arrays["vectors"][pool.rows].transpose(0, 2, 1))[:, 0]
+        titles = self.jobs.arrays["titles"].take(pool.rows, axis=0)
+        cosine = batched_product(
+            person[:, None], self.jobs.arrays["vectors"].take(pool.rows, axis=0).transpose(0, 2, 1)
+        )[:, 0]
         # The nearest jobs vote on what the person's line of work is called. Jobs with such a title gain.
         votes = np.where(pool.valid, cosine, np.float32(-2))
         best = votes.max(1, keepdims=True)
@@ -185,21 +193,25 @@ class Scorer:
         slots[person, batch.rows[person, item]] = item
         sizes = arrays["sizes"][rows]
         entries = spans(self.jobs.starts[rows].ravel(), sizes.ravel())
-        slot = slots.ravel()[np.repeat(np.arange(count) * slots.shape[1], sizes.sum(1)) + arrays["skills"][entries]]
+        wanted = np.split(arrays["skills"].take(entries), np.cumsum(sizes.sum(1))[:-1])
+        slot = np.concatenate([own.take(some) for own, some in zip(slots, wanted, strict=True)])
         hits = np.flatnonzero(slot >= 0)
-        person, job = np.divmod(np.searchsorted(np.cumsum(sizes), hits, side="right"), width)
-        matches[person, slot[hits], job] = arrays["shares"][entries[hits]]
+        # Where each job's column starts in `matches`, for each of its skills.
+        column = np.repeat((np.arange(count)[:, None] * matches[0].size + np.arange(width)).ravel(), sizes.ravel())
+        matches.put(
+            column.take(hits) + slot.take(hits).astype(np.intp) * width, arrays["shares"].take(entries.take(hits))
+        )
 
         person, item = np.nonzero(batch.kinds[:, OCCUPATION])
-        wanted, own, isco = (
+        asked, own, isco = (
             arrays["occupations"][rows[person]],
             batch.rows[person, item, None],
             batch.isco[person, item, None],
         )
         nearness = [
-            (wanted[..., 0] == own) & (own >= 0),
-            (wanted[..., 1] == isco) & (isco >= 0),
-            (wanted[..., 1] // 10 == isco // 10) & (isco >= 0),
+            (asked[..., 0] == own) & (own >= 0),
+            (asked[..., 1] == isco) & (isco >= 0),
+            (asked[..., 1] // 10 == isco // 10) & (isco >= 0),
         ]
         matches[person, item] = np.select(nearness, [1.0, 0.6, 0.3], 0.0)
 
@@ -231,13 +243,13 @@ class Scorer:
         return np.concatenate([np.zeros(0, np.float32), *parts])
 
     def signatures(self, rows: Rows) -> NDArray[np.uint64]:
-        signatures: NDArray[np.uint64] = self.jobs.arrays["signatures"].view(np.uint64)[rows]
+        signatures: NDArray[np.uint64] = self.jobs.arrays["signatures"].view(np.uint64).take(rows, axis=0)
         return signatures
 
     def lists(self, pool: Pool, fits: Floats, k: int, redundancy: Floats | None = None) -> list[Ranking]:
         """Take the job with the highest Q-value, `k` times. Ties go to the lower id."""
         table = self.model.arrays["redundancy"] if redundancy is None else redundancy
-        people, signatures = np.arange(len(fits)), self.signatures(pool.rows)
+        people, skills = np.arange(len(fits)), SkillSets(self.signatures(pool.rows))
         free = np.where(pool.valid, fits.round(6), -np.inf).astype(np.float32)
         penalty, picks, values = np.zeros_like(free), [], []
         for _ in range(min(k, free.shape[1])):
@@ -246,7 +258,7 @@ class Scorer:
             picks.append(pick)
             values.append(q[people, pick])
             free[people, pick] = -np.inf
-            overlap = skill_overlap(signatures, signatures[people, pick])
+            overlap = skills.overlap(pick)
             np.maximum(penalty, table[np.rint(overlap * OVERLAP_STEPS).astype(np.intp)], out=penalty)
         columns, q_values = np.stack(picks, 1), np.stack(values, 1)
         rows, chosen_fits = np.take_along_axis(pool.rows, columns, 1), np.take_along_axis(fits, columns, 1)

@@ -13,7 +13,7 @@ from models.profiles import Profile
 
 CELLS = 256
 CELLS_FROM = 30_000  # allowed jobs; with fewer, looking at all is as fast
-LOOK_AT = 5000  # jobs, in the nearest cells
+LOOK_AT = 3000  # jobs, in the nearest cells
 LOCALITY_BONUS = 0.2
 Rows = NDArray[np.int64]
 
@@ -64,7 +64,7 @@ def _in_cells(jobs: Index, cells: Floats, queries: Floats, allowed: Mask) -> Ite
     looks = np.zeros(order.shape, bool)
     np.put_along_axis(looks, order, np.cumsum(sizes[order], axis=1) - sizes[order] < LOOK_AT, axis=1)
     scores = {
-        cell: iter(queries[looks[:, cell]] @ jobs.arrays["vectors"][members[cell]].T)
+        cell: iter(queries[looks[:, cell]] @ jobs.arrays["vectors"].take(members[cell], axis=0).T)
         for cell in np.flatnonzero(looks.any(0)).tolist()
     }
     for own in (np.flatnonzero(row).tolist() for row in looks):

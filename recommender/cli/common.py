@@ -1,6 +1,8 @@
 """What commands share: options, choosing the graph, and turning errors into messages."""
 
+import atexit
 import functools
+import gc
 import logging
 import re
 import sys
@@ -44,6 +46,9 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
     def decorate(function: Command) -> click.Command:
         @functools.wraps(function)
         def run(**arguments: Any) -> None:
+            # Imports and loads make millions of objects and few cycles. The default collector spends seconds on them.
+            gc.set_threshold(200_000, 20, 20)
+            atexit.register(gc.freeze)
             if not sys.warnoptions:
                 warnings.simplefilter("ignore")
             logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not for our users

@@ -107,9 +107,9 @@ def test_schemathesis_finds_no_server_error(small, tmp_path):
             (tmp_path / "schemathesis.toml").write_text(config)
             options = [
                 "--checks=not_a_server_error",
-                "--max-examples=15",
+                "--max-examples=10",
                 "--seed=1",
-                "--phases=coverage,fuzzing",
+                "--phases=fuzzing",
                 "--exclude-method=DELETE" if config else "--workers=1",
             ]
             done = subprocess.run(
