@@ -35,11 +35,11 @@ def document_text(name: str, content: bytes) -> str:
     if not text.strip():
         scan = " It is probably a scan with no text layer: run OCR on it first." if suffix == ".pdf" else ""
         raise InputError(f"{name}: the file has no text.{scan}")
-    if "\0" in text:
+    if text.count("\0") > len(text) // 20:
         raise InputError(f"{name}: the file is not text. Save it as PDF, DOCX or UTF-8 text.")
     if len(text) > files.MAX_TEXT_CHARACTERS:
         raise InputError(f"{name}: the text is longer than the limit of {files.MAX_TEXT_CHARACTERS:,} characters.")
-    return "\n".join(text.splitlines())
+    return "\n".join(text.replace("\0", "").splitlines())
 
 
 def _pdf(name: str, content: bytes) -> str:

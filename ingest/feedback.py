@@ -9,7 +9,7 @@ from cypher import people
 from cypher.errors import InputError
 from cypher.graph import Graph, Row
 from ingest.columns import Columns
-from ingest.records import cell
+from ingest.records import identifier
 from ingest.tables import read_table
 
 KINDS = ("viewed", "applied", "dismissed", "hired")
@@ -22,7 +22,7 @@ def read_events(path: Path) -> Iterator[tuple[str, Row]]:
         mapping = mappings.get(tuple(row)) or mappings.setdefault(tuple(row), columns.mapping(row))
         if len(mapping) < 3:
             raise InputError(f"{where}: feedback needs the columns user, job and kind.")
-        yield where, {name: cell(row[headers[0]]) for name, headers in mapping.items()}
+        yield where, {name: identifier(row[headers[0]]) for name, headers in mapping.items()}
 
 
 def store_events(graph: Graph, events: Iterable[tuple[str, Row]]) -> int:

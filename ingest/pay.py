@@ -1,6 +1,7 @@
 """Pay as a range, a period and a currency, and as a yearly figure for comparison."""
 
 import re
+import unicodedata
 from dataclasses import dataclass
 
 PER_YEAR = {"hour": 2080, "day": 260, "week": 52, "fortnight": 26, "month": 12, "year": 1}
@@ -36,7 +37,10 @@ class Pay:
 def _amounts(text: str) -> list[float | None]:
     from price_parser import Price
 
-    found = _RANGE.search(re.sub(r"[\d.]+\s?(%|(hours|hrs|days|months|weeks|years|fte)\b)", "", text[:200], flags=re.I))
+    text = unicodedata.normalize("NFKC", text[:200])
+    if re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
+        return [float(text) or None]
+    found = _RANGE.search(re.sub(r"[\d.]+\s?(%|(hours|hrs|days|months|weeks|years|fte)\b)", "", text, flags=re.I))
     if not found:
         return []
     numbers = [

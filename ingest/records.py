@@ -82,8 +82,14 @@ def cell(value: Any) -> str:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     text = value.isoformat() if isinstance(value, date) else "" if value is None else str(value)
-    text = (text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u200b", "")).strip()
+    text = (text if text.isascii() else unicodedata.normalize("NFC", text).replace("\u200b", "")).strip().strip("\0")
     return "" if len(text) < 8 and text.lower() in _MISSING else text
+
+
+def identifier(value: Any) -> str:
+    """Like `cell`, but "NA" may be an id, and a spreadsheet's 101.0 is 101."""
+    text = cell(value) or (value.strip() if isinstance(value, str) else "")
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 
 def names(value: Any) -> list[str]:
@@ -233,8 +239,7 @@ class RecordReader:
         if sum(map(len, lists.values())) > files.MAX_LINKS:
             raise InputError(f"{where}: more than the limit of {files.MAX_LINKS:,} skills and occupations.")
         text, optional = (documents.plain_text(cells.get(name, "")) for name in ("text", "optional_text"))
-        id_ = values["id"].strip() if isinstance(values.get("id"), str) else cells.get("id", "")  # "NA" may be an id
-        record = Record(id_, where, text, optional, **lists)  # type: ignore[arg-type]
+        record = Record(identifier(values.get("id")), where, text, optional, **lists)  # type: ignore[arg-type]
         record.fields = self._place(cells)
         record.fields |= _terms(cells, pay_headers, record.fields.get("country"))
         if self.side == "Job":

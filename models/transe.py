@@ -10,6 +10,8 @@ from pykeen.triples import CoreTriplesFactory
 from models.recipe import TransESettings
 from models.runtime import device, show_bars
 
+MIN_BATCHES = 30  # in an epoch, so that a small graph still gets enough steps
+
 
 def train_transe(triples: torch.Tensor, nodes: int, settings: TransESettings, seed: int) -> tuple[TransE, list[float]]:
     """The model, and its loss in each epoch."""
@@ -28,7 +30,7 @@ def train_transe(triples: torch.Tensor, nodes: int, settings: TransESettings, se
     losses = loop.train(
         triples_factory=factory,
         num_epochs=settings.epochs,
-        batch_size=min(settings.batch_size, len(triples)),
+        batch_size=min(settings.batch_size, 1 + len(triples) // MIN_BATCHES),
         use_tqdm=show_bars(),
         use_tqdm_batch=False,
         tqdm_kwargs={"leave": False},

@@ -17,6 +17,9 @@ from recommender.results import Found, SkillAdvice, Step
 
 SHORTLIST = 40
 NEAREST_JOBS = 60
+WITHIN_REACH = (
+    0.6  # of the best fit; in a small catalogue the pool also holds jobs that have nothing to do with the person
+)
 MAX_STEPS = 4
 
 
@@ -34,6 +37,8 @@ def skills_to_learn(graph: Graph, scorer: Scorer, subject: Subject, count: int, 
     model, profile = scorer.model, subject.profile(scorer)
     pool, features = scorer.describe([profile], allowed)
     rows, before = pool.rows[pool.valid], scorer.fit(features)[pool.valid]
+    near = before >= WITHIN_REACH * before.max(initial=0)
+    rows, before = rows[near], before[near]
     held = {item.row for item in profile.items if item.kind == SKILL}
     demand = Counter(
         skill

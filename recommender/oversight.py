@@ -6,7 +6,7 @@ from cypher.errors import InputError
 from cypher.graph import Row
 from cypher.records import read_ids
 from ingest.columns import Columns
-from ingest.records import cell
+from ingest.records import cell, identifier
 from ingest.tables import read_table
 from models.facets import Filters
 from models.snapshot import shuffled
@@ -25,7 +25,7 @@ def read_groups(path: Path) -> dict[str, dict[str, str]]:
             raise InputError(f"{where}: the file needs a column called id, and one for each attribute.")
         for attribute, value in row.items():
             if attribute != found[0]:
-                groups.setdefault(attribute, {})[cell(row[found[0]])] = cell(value).casefold() or "not given"
+                groups.setdefault(attribute, {})[identifier(row[found[0]])] = cell(value).casefold() or "not given"
     return groups
 
 

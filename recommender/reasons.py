@@ -40,11 +40,7 @@ class Match:
 
     def reason(self, who: str = "You") -> str:
         have, total = len(self.matched), len(self.matched) + len(self.missing)
-        worked = (
-            f"{who} have a background as {in_words([self.occupation.label])}, which is its occupation. "
-            if self.occupation
-            else ""
-        )
+        worked = f"{who} have experience in its occupation, {bare(self.occupation.label)}. " if self.occupation else ""
         if not total:
             return f"{worked}The job lists no skills, so the match rests on its title."
         if not have:

@@ -1,8 +1,8 @@
 """What commands share: options, choosing the graph, and turning errors into messages."""
 
-import atexit
 import functools
 import gc
+import io
 import logging
 import re
 import sys
@@ -48,7 +48,11 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
         def run(**arguments: Any) -> None:
             # Imports and loads make millions of objects and few cycles. The default collector spends seconds on them.
             gc.set_threshold(200_000, 20, 20)
-            atexit.register(gc.freeze)
+            _import_driver()
+            if isinstance(
+                sys.stdout, io.TextIOWrapper
+            ):  # a pipe or console that lacks a character must not end the command
+                sys.stdout.reconfigure(errors="replace")
             if not sys.warnoptions:
                 warnings.simplefilter("ignore")
             logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not for our users
@@ -91,6 +95,19 @@ def emit(result: Any, show: Callable[[Any], None] | str) -> None:
         click.echo(printable(show))
     else:
         show(result)
+
+
+def _import_driver() -> None:
+    """The driver imports pandas if it can, for conversions that no command uses. That would double the start-up
+    time.
+    """
+    hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import neo4j  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def own_settings() -> Settings:

@@ -127,6 +127,11 @@ def test_prose_in_the_date_column_loads_as_unknown_and_is_named(tmp_path):
     assert "jobs.csv, row 2" in notes.warnings[0]
 
 
+def test_ids_as_spreadsheets_write_them(tmp_path):
+    (path := tmp_path / "jobs.csv").write_text("id,title\n101.0,Cook\nNA,Chef\n1.10,Baker\n")
+    assert [job.id for job in read(path)[0]] == ["101", "NA", "1.10"]
+
+
 def test_column_settles_an_unknown_header(tmp_path):
     (path := tmp_path / "jobs.csv").write_text("Nr;Functie\n1;Kok\n")
     with pytest.raises(InputError, match="--column title=HEADER"):

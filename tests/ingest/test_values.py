@@ -43,6 +43,7 @@ def test_prose_and_parts_are_not_dates(text):
         ("Up to £60k", Pay(None, 60000, "year", "GBP")),
         ("0-35000", Pay(None, 35000, "year")),
         ("50-95", Pay(50, 95)),
+        ("3.2E+04", Pay(32000, 32000, "year")),
         ("0-0", Pay()),
         ("Competitive", Pay()),
     ],

@@ -4,6 +4,7 @@ from benchmarks.explanations import exact_shapley, game_for, path_exists
 from cypher.records import read_entity
 from models.attribution import shap_values
 from recommender import Person
+from recommender.advice import WITHIN_REACH
 from tests.support import cli, jobs_of
 
 
@@ -48,7 +49,8 @@ def test_advice_is_what_adding_the_skill_really_does(sample):
     person = Person(skills=["process invoices", "run payroll", "data entry"])
     advice = sample.advise(person, "financial analyst")
     best = advice.skills[0]
-    asking = [r.job for r in sample.recommend(person, 200).recommendations if best.label in r.missing_skills]
+    listed = sample.recommend(person, 200).recommendations
+    asking = [r.job for r in listed if best.label in r.missing_skills and r.q_value >= WITHIN_REACH * listed[0].q_value]
     before, after = (
         sample.explain_many(p, asking, "paths") for p in (person, Person(skills=[*person.skills, best.label]))
     )
