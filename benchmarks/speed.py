@@ -115,7 +115,7 @@ def against_implicit(kg):
 
 
 def against_cypher(kg, path):
-    """Loading the same jobs again under new ids: careerkg, one UNWIND a thousand jobs, and one MERGE a link."""
+    """Loading the same jobs again under new ids: careerkg, one UNWIND a thousand jobs, and single MERGEs."""
     jobs = [json.loads(line) for line in path.read_bytes().splitlines()[:10_000]]
     merge = "MERGE (j:Job {id: row.id}) SET j.title = row.title, j.location = row.location WITH j, row "
     links = "UNWIND row.skills AS id MATCH (s:Skill {id: id}) MERGE (j)-[:requires_skill]->(s)"
@@ -133,15 +133,21 @@ def against_cypher(kg, path):
         for rows in chunked(map(json.loads, copy.read_bytes().splitlines()), 1000):
             kg.graph.write(f"UNWIND $rows AS row {merge}{links}", rows=rows)
 
-    def by_row(copy):
+    def by_link(copy):
         for row in map(json.loads, copy.read_bytes().splitlines()):
             for skill in row["skills"]:
                 kg.graph.write(f"WITH $row AS row {merge}{links}", row=row | {"skills": [skill]})
 
+    def by_job(copy):
+        for row in map(json.loads, copy.read_bytes().splitlines()):
+            kg.graph.write(f"WITH $row AS row {merge}{links}", row=row)
+
     kg.knowledge().vocabulary  # noqa: B018
-    bare, ours, slow = load("b", unwind), load("o", lambda copy: kg.ingest(jobs=copy)), load("m", by_row, 100)
+    bare, ours = load("b", unwind), load("o", lambda copy: kg.ingest(jobs=copy))
+    per_link, per_job = load("m", by_link, 100), load("n", by_job, 500)
     return (
-        f"{slow / ours:.0f} times as fast as one MERGE a link; {ours / bare:.2f} times the time of a bare UNWIND loop"
+        f"{per_link / ours:.0f} times as fast as one MERGE a link, {per_job / ours:.0f} times as one a job; "
+        f"{ours / bare:.2f} times the time of a bare UNWIND loop"
     )
 
 
@@ -196,7 +202,10 @@ def main():
     parser.add_argument("sizes", nargs="*", default=["real", "10000", "100000"])
     parser.add_argument("--paper", action="store_true", help="also time the paper's recipe, which takes many minutes")
     arguments, ratios = parser.parse_args(), {}
-    columns = [one_size(size, arguments.paper, ratios) for size in arguments.sizes]
+    columns = []
+    for size in arguments.sizes:
+        columns.append(one_size(size, arguments.paper, ratios))
+        print(f"Done with {size}: {columns[-1]} {ratios}", file=sys.stderr)
     table(
         ["CLI / Python / HTTP", *arguments.sizes],
         [[name, *(column[name] for column in columns)] for name in columns[0]],

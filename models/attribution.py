@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from models.profiles import Batch, Profile, encode_people
 from models.scoring import Pool, Scorer
 
-SHAP_SAMPLES = 1100  # up to ten items, that is every subset, and the values are exact
+SHAP_SAMPLES = 2046  # up to eleven items, that is every subset, and the values are exact
 LIME_SAMPLES = 600
 Values = NDArray[np.float64]
 _global_random_state = threading.Lock()
@@ -36,6 +36,18 @@ def shap_values(game: Game, samples: int = SHAP_SAMPLES) -> Values:
     """Items by jobs. With the empty profile's fit, each column adds up to the job's fit."""
     from shap import KernelExplainer
 
+    def beyond_size(masks: Values) -> Values:
+        """The fit, less the mean fit of subsets of the same size.
+
+        That mean treats all items alike, so its Shapley values are an equal share each. It is also most of the noise.
+        """
+        fits, sizes = game(masks), masks.sum(1).astype(int)
+        totals = np.zeros((game.size + 1, game.jobs))
+        np.add.at(totals, sizes, fits)
+        return np.asarray(fits - totals[sizes] / np.bincount(sizes)[sizes, None])
+
+    empty, whole = game(np.array([[0] * game.size, [1] * game.size]))
+
     with (
         _global_random_state,
         warnings.catch_warnings(action="ignore"),
@@ -43,13 +55,13 @@ def shap_values(game: Game, samples: int = SHAP_SAMPLES) -> Values:
         state = np.random.get_state()
         np.random.seed(0)
         try:
-            explainer = KernelExplainer(game, np.zeros((1, game.size)))
+            explainer = KernelExplainer(beyond_size, np.zeros((1, game.size)))
             values = explainer.shap_values(
                 np.ones(game.size), nsamples=max(samples, 8 * game.size), l1_reg=False, silent=True
             )
         finally:
             np.random.set_state(state)
-    return np.asarray(values, np.float64).reshape(game.size, game.jobs)
+    return np.asarray(values, np.float64).reshape(game.size, game.jobs) + (whole - empty) / game.size
 
 
 def lime_values(game: Game) -> tuple[Values, Values]:
