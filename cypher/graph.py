@@ -50,6 +50,7 @@ class State:
     uuid: str = ""
     revision: int = 0
     taxonomy: str = ""
+    invented: int = 0  # the revision at which records last brought in, or took away, a concept
     erasures: int = 0
     model_version: str | None = None
     encoder: str | None = None

@@ -7,7 +7,7 @@ from neo4j import ManagedTransaction
 from cypher.graph import LINKS, Graph, Row, Side, plain
 from cypher.rankings import withdraw_dismissed
 from cypher.records import erasure_digest
-from cypher.taxonomy import Concept, fingerprint, merge_concepts, stamp
+from cypher.taxonomy import Concept, add_invented
 
 
 def correct(graph: Graph, user: str, add: Sequence[Concept], remove: Sequence[Concept], new: Sequence[Concept]) -> None:
@@ -17,8 +17,7 @@ def correct(graph: Graph, user: str, add: Sequence[Concept], remove: Sequence[Co
 
     def write(tx: ManagedTransaction, revision: int) -> None:
         if new:
-            merge_concepts(tx, new, overwrite=False)
-            stamp(tx, fingerprint(revision, new))
+            add_invented(tx, new, revision)
         for concepts, adding in ((add, True), (remove, False)):
             for concept in concepts:
                 relation = LINKS["User"][concept.kind]
@@ -105,13 +104,13 @@ def erase(graph: Graph, user: str) -> None:
     """Delete the person, their log and concepts that only they named. A hash of the id keeps later loads out."""
 
     def write(tx: ManagedTransaction, revision: int) -> None:
-        orphans = tx.run(
+        tx.run(
             "MATCH (u:User {id: $user})-->(c:Skill|Occupation {origin: 'record'}) "
-            "WHERE NOT EXISTS { (c)--(other) WHERE other <> u } DETACH DELETE c RETURN count(*)",
+            "WHERE NOT EXISTS { (c)--(other) WHERE other <> u } DETACH DELETE c "
+            "WITH DISTINCT 1 AS one MATCH (g:CareerKG) SET g.invented = $revision",
             user=user,
-        ).single(strict=True)[0]
-        if orphans:
-            stamp(tx, fingerprint(revision, orphans))
+            revision=revision,
+        ).consume()
         tx.run("MATCH (u:User {id: $user}) DETACH DELETE u", user=user).consume()
         tx.run("MATCH (r:ServedRanking {user: $user}) DELETE r", user=user).consume()
         tx.run(

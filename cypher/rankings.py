@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from neo4j import ManagedTransaction
 
-from cypher.graph import Graph, Row, Side
+from cypher.graph import Graph, Row
 
 _RELIST = """
 WITH DISTINCT u
@@ -65,18 +65,22 @@ def unranked_users(graph: Graph, token: str) -> list[str]:
     return sorted(row[0] for row in graph.stream(query, token=token))
 
 
-def unembedded(graph: Graph, label: str, model_version: str) -> list[str]:
-    """Nodes whose vector is missing, or older than the model or than the node's last change."""
-    query = f"MATCH (n:{label}) WHERE coalesce(n.embedded_for, '') <> $version + toString(coalesce(n.revision, 0)) "
-    return sorted(row[0] for row in graph.stream(query + "RETURN n.id", version=model_version))
+def unembedded(graph: Graph, label: str, model_version: str) -> dict[str, int]:
+    """Nodes whose vector is missing, or older than the model or their last change, each with its revision."""
+    query = (
+        f"MATCH (n:{label}) WITH n, coalesce(n.revision, 0) AS revision "
+        "WHERE coalesce(n.embedded_for, '') <> $version + toString(revision) RETURN n.id, revision"
+    )
+    return dict(sorted((row[0], row[1]) for row in graph.stream(query, version=model_version)))
 
 
 def write_embeddings(
-    graph: Graph, label: Side | str, rows: Sequence[tuple[str, list[float] | None]], version: str
+    graph: Graph, label: str, rows: Sequence[tuple[str, list[float] | None, int]], version: str
 ) -> None:
+    """Rows are id, vector, and the revision that it stands for. A node that has changed since stays out of date."""
     query = f"""
         UNWIND $rows AS row MATCH (n:{label} {{id: row[0]}})
-        SET n.embedded_for = $version + toString(coalesce(n.revision, 0))
+        SET n.embedded_for = $version + toString(row[2])
         FOREACH (_ IN CASE WHEN row[1] IS NULL THEN [1] END | REMOVE n.embedding)
         WITH n, row WHERE row[1] IS NOT NULL
         CALL db.create.setNodeVectorProperty(n, 'embedding', row[1])

@@ -10,7 +10,7 @@ from neo4j import ManagedTransaction
 from cypher.errors import ConflictError, NotFoundError
 from cypher.graph import LINKS, Graph, Row, Side
 from cypher.rankings import withdraw
-from cypher.taxonomy import Concept, fingerprint, merge_concepts, stamp
+from cypher.taxonomy import Concept, add_invented
 
 Verdict = Literal["added", "updated", "skipped", "erased", "conflict"]
 PLACE = ("location", "country", "region", "city")
@@ -63,7 +63,9 @@ class Ownership:
         owns = self.source is not None and stored["source"] == self.source
         if stored["digest"] != digest:
             return "updated" if owns or self.replace else "conflict"
-        if self.replace and (stored["linked_with"] not in (None, self.taxonomy) or stored["source"] != self.source):
+        if self.replace and (
+            stored["linked_with"] not in (None, self.taxonomy) or self.source not in (None, stored["source"])
+        ):
             return "updated"
         return "updated" if owns and stored["delisted"] else "skipped"
 
@@ -117,8 +119,7 @@ def write_entities(
         if clashes := [id_ for id_, verdict in verdicts.items() if verdict == "conflict"]:
             raise conflict(side, clashes)
         if concepts:
-            merge_concepts(tx, concepts, overwrite=False)
-            stamp(tx, fingerprint(owner.taxonomy, revision, concepts))
+            add_invented(tx, concepts, revision)
         for verdict in ("added", "updated"):
             rows = [
                 {
@@ -145,7 +146,7 @@ def write_entities(
 
 def _write_query(side: Side, new: bool) -> str:
     query = f"UNWIND $rows AS row {'CREATE' if new else 'MATCH'} (n:{side} {{id: row.id}}) "
-    query += "SET n += row.fields, n.revision = $revision, n.source = $source, "
+    query += "SET n += row.fields, n.revision = $revision, n.source = coalesce($source, n.source), "
     query += "n.linked_with = CASE WHEN row.linked THEN $taxonomy END "
     if side == "Job":
         query += "SET n.closes = date(row.fields.closes), n.open = row.fields.open AND n.closed_by_hand IS NULL "

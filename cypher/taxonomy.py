@@ -56,7 +56,7 @@ def read_edges(graph: Graph) -> Iterator[Edge]:
             yield from ((source, relation, target) for target in targets)
 
 
-def merge_concepts(tx: ManagedTransaction, concepts: Sequence[Concept], overwrite: bool) -> None:
+def _merge_concepts(tx: ManagedTransaction, concepts: Sequence[Concept], overwrite: bool) -> None:
     for kind in {concept.kind for concept in concepts}:
         rows = [
             {name: getattr(concept, name) or None for name in Concept.__annotations__ if name != "kind"}
@@ -67,9 +67,15 @@ def merge_concepts(tx: ManagedTransaction, concepts: Sequence[Concept], overwrit
         tx.run(query, rows=rows).consume()
 
 
-def stamp(tx: ManagedTransaction, token: str) -> None:
+def _stamp(tx: ManagedTransaction, token: str) -> None:
     """Record that the taxonomy changed, so that local copies of it go stale."""
     tx.run("MATCH (g:CareerKG) SET g.taxonomy = $token", token=token).consume()
+
+
+def add_invented(tx: ManagedTransaction, concepts: Sequence[Concept], revision: int) -> None:
+    """Add concepts that records name and the graph lacks, and record that local lists of concepts are stale."""
+    _merge_concepts(tx, concepts, overwrite=False)
+    tx.run("MATCH (g:CareerKG) SET g.invented = $revision", revision=revision).consume()
 
 
 def fingerprint(*parts: object) -> str:
@@ -85,7 +91,7 @@ def write_taxonomy(graph: Graph, concepts: Sequence[Concept], edges: Iterable[Ed
     batches = [(shape, batch) for shape, links in groups.items() for batch in chunked(links.items(), 1000)]
 
     def write(tx: ManagedTransaction, _: int) -> None:
-        merge_concepts(tx, concepts, overwrite=True)
+        _merge_concepts(tx, concepts, overwrite=True)
         for (source, relation, target), batch in progress(batches, "Writing the taxonomy"):
             tx.run(
                 f"UNWIND $rows AS row MATCH (a:{source} {{id: row[0]}}) "
@@ -94,7 +100,7 @@ def write_taxonomy(graph: Graph, concepts: Sequence[Concept], edges: Iterable[Ed
                 f"MATCH (b:{target} {{id: id}}) CREATE (a)-[:{relation}]->(b)",
                 rows=batch,
             ).consume()
-        stamp(tx, token)
+        _stamp(tx, token)
 
     graph.exclusively(write)
 
@@ -113,6 +119,6 @@ def absorb(graph: Graph, moves: Sequence[tuple[Concept, str]]) -> None:
                     revision=revision,
                 ).consume()
             tx.run(f"MATCH (c:{concept.kind} {{id: $id}}) DETACH DELETE c", id=concept.id).consume()
-        stamp(tx, fingerprint(moves, revision))
+        _stamp(tx, fingerprint(moves, revision))
 
     graph.change(write)

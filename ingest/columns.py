@@ -77,7 +77,7 @@ _NAMES = {
     },
     "Group": {"id": "id, user, user id, person, person id, candidate id, client id"},
 }
-JOINED = ("text", "optional_text", "skills", "occupations")
+JOINED = ("text", "optional_text", "skills", "occupations", "employment_type")
 
 
 def normal(header: str) -> str:

@@ -69,8 +69,11 @@ def _docx(name: str, content: bytes) -> str:
         headers = [section.header._element for section in document.sections if not section.header.is_linked_to_previous]
     except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
         raise InputError(f"{name}: the file is damaged, needs a password, or is not a DOCX.") from error
-    # Walking the XML reaches paragraphs in tables and text boxes too, in reading order.
-    return "\n".join(p.text for root in (*headers, document.element.body) for p in root.iter(qn("w:p")))
+    # Walking the XML reaches tables, text boxes, content controls and tracked insertions too, in reading order.
+    paragraphs = (p for root in (*headers, document.element.body) for p in root.iter(qn("w:p")))
+    return "\n".join(
+        "".join(run.text for run in p.iter(qn("w:r")) if next(run.iterancestors(qn("w:p"))) is p) for p in paragraphs
+    )
 
 
 def plain_text(text: str) -> str:

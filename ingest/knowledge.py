@@ -26,14 +26,15 @@ class Knowledge:
     def __init__(self, graph: Graph, state: State) -> None:
         self._graph, self._files = graph, LocalFiles(graph.settings)
         self.encoder = choose_encoder(state.encoder)
-        self.token = fingerprint(_FORMAT, state.uuid, state.taxonomy, self.encoder.name)
+        self.taxonomy = state.taxonomy
+        self._token, self._invented = fingerprint(_FORMAT, state.uuid, state.taxonomy), state.invented
 
     @cached_property
     def concepts(self) -> list[Concept]:
         def build() -> bytes:
             return to_bytes({"concepts": [astuple(concept) for concept in read_concepts(self._graph)]}, {})
 
-        rows = self._files.get("concepts", self.token, build)[0]["concepts"]
+        rows = self._files.get("concepts", fingerprint(self._token, self._invented), build)[0]["concepts"]
         return [Concept(*row[:6], tuple(row[6]), tuple(row[7])) for row in rows]  # type: ignore[call-arg]
 
     @cached_property
@@ -46,7 +47,7 @@ class Knowledge:
                 {"names": names}, {"edges": np.array([numbers[name] for edge in edges for name in edge], np.int32)}
             )
 
-        data, arrays = self._files.get("edges", self.token, build)
+        data, arrays = self._files.get("edges", self._token, build)
         flat = [data["names"][number] for number in arrays["edges"].tolist()]
         return list(zip(flat[::3], flat[1::3], flat[2::3], strict=True))
 
@@ -62,7 +63,9 @@ class Knowledge:
                 raise NotReadyError(NO_TAXONOMY)
             return to_bytes(*compile_index(vocabulary, self.edges))
 
-        return Linker(Matcher(self.encoder, *self._files.get("linker", self.token, build)))
+        own_skills = [c.id for c in self.concepts if c.origin == "record" and c.kind == "Skill"]
+        token = fingerprint(self._token, self.encoder.name, own_skills)
+        return Linker(Matcher(self.encoder, *self._files.get("linker", token, build)))
 
 
 def check_names(record: Record, vocabulary: Vocabulary) -> None:

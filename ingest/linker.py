@@ -90,7 +90,7 @@ class Linker:
     def _segments(self, document: Document) -> list[Segment]:
         words, text = self.matcher.words, document.text
         if document.side == "User":
-            text = privacy.anonymise(text, words, lambda line: segments.is_heading(line) or self.matcher.is_name(line))
+            text = privacy.anonymise(text, words, self.matcher.is_name)
         found = segments.split(text, words) + segments.split(document.optional_text, words, "optional")
         found = [
             replace(

@@ -146,7 +146,7 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: Link = Linker
                 stage.add(record, vocabulary)
         _check(load, notes, staged, vocabulary)
         for stage in staged:
-            stage.judge(graph, Ownership(load.source, load.replace, "" if change.changed else knowledge.token))
+            stage.judge(graph, Ownership(load.source, load.replace, "" if change.changed else knowledge.taxonomy))
         summary = Summary(skipped_links=change.skipped_links, dry_run=load.dry_run)
         if (change.changed or change.edges) and not load.dry_run:
             write_taxonomy(graph, change.changed, change.edges, {c.id: c.kind for c in change.concepts.values()})
@@ -155,7 +155,7 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: Link = Linker
             knowledge = Knowledge(graph, graph.state())
         for stage in staged:
             if not load.dry_run:
-                _write(graph, stage, knowledge, Ownership(load.source, load.replace, knowledge.token), link, summary)
+                _write(graph, stage, knowledge, Ownership(load.source, load.replace, knowledge.taxonomy), link, summary)
             if stage.side == "Job":
                 today = (load.as_of or date.today()).isoformat()
                 summary.expired = sum(count for closes, count in stage.closing.items() if "" < closes < today)
@@ -250,5 +250,9 @@ def _summarise(summary: Summary, taxonomy: dict[str, Counter[str]], staged: Sequ
     summary.added, summary.updated, summary.skipped = (
         sum(summary.counts[name][verdict] for name in records) for verdict in ("added", "updated", "skipped")
     )
+    if notes.unplaced:
+        notes.warnings.append(
+            f"{notes.unplaced:,} records have a place that is not recognised. --default-location can stand in for it."
+        )
     summary.columns, summary.warnings, summary.unreadable = notes.columns, notes.warnings, notes.unreadable
     return summary

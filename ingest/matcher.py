@@ -45,6 +45,9 @@ class Matcher:
 
     def is_name(self, text: str) -> bool:
         """Whether the text is just the name of an occupation, or of a skill of several words."""
+        words = tokens(text.lower())
+        if len(words) > 2 and words[-1] in self.heads and self.words.issuperset(words):
+            return True
         return clean_title(text) in self.titles or (" " in text and phrase_key(text) in self._exact)
 
     def _wording(self, skill: int) -> tuple[dict[str, float], set[str], bool]:

@@ -16,6 +16,11 @@ _PERIODS = {
 }
 _SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "US$": "USD", "CA$": "CAD", "C$": "CAD", "NZ$": "NZD", "A$": "AUD"}
 _DOLLARS = {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"}
+_NOT_PAY = re.compile(
+    r"(?i)\b(?:band|grade|scale|level|point) ?\d{1,2}[a-d]?\b"
+    r"|(?<![\d£$€.,])[\d.]{1,5}\s?(?:%|(?:hours|hrs|days|months|weeks|years"
+    r"|fte|hours? week)\b(?:[ /]+(?:a |per )?week)?)"
+)
 _AMOUNT = r"(\d+(?:[.,]\d+|[ '’\u00a0\u202f]\d{3}(?!\d))*)\s?([kK]\b)?"
 _RANGE = re.compile(rf"{_AMOUNT}(?:[^\d+(]{{0,14}}?(?:[-–—]|\bto\b|\band\b)[^\d+(]{{0,6}}{_AMOUNT})?")
 
@@ -34,20 +39,32 @@ class Pay:
         return amount * PER_YEAR[self.period] if amount and self.period else None
 
 
-def _amounts(text: str) -> list[float | None]:
+def _read(text: str) -> tuple[list[float | None], str]:
+    """The amount or range in a cell, and the words next to it that may give its period."""
     from price_parser import Price
 
     text = unicodedata.normalize("NFKC", text[:200])
     if re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
-        return [float(text) or None]
-    found = _RANGE.search(re.sub(r"[\d.]+\s?(%|(hours|hrs|days|months|weeks|years|fte)\b)", "", text, flags=re.I))
-    if not found:
-        return []
+        return [float(text) or None], ""
+    text = _NOT_PAY.sub("|", text)
+    marked = re.search(r"[£$€₹]\s?(?=\d)", text)
+    if not (found := _RANGE.search(text, marked.end() if marked else 0)):
+        return [], ""
     numbers = [
-        Price.fromstring(re.sub("['’]", "", digits)).amount_float or 0.0 for digits in found.group(1, 3) if digits
+        (Price.fromstring(re.sub("['’]", "", digits)).amount_float or 0.0) * (1000 if k else 1)
+        for digits, k in (found.group(1, 2), found.group(3, 4))
+        if digits
     ]
-    thousands = found[2] or found[4]
-    return [(number * 1000 if thousands and number < 1000 else number) or None for number in numbers]
+    if 1000 * numbers[0] <= numbers[-1] < 5000 * numbers[0]:  # "40-50k", "30-35,000"
+        numbers[0] *= 1000
+    after = re.split(r"(?i)[,;|+]|\b(?:plus|with|and)\b", text[found.end() :])[0][:25]
+    label = re.search(r"(?i)\b(?:hourly|daily|day rate|weekly|monthly|annual|yearly)\b", text[: found.start()])
+    return [number or None for number in numbers], f"{after} {found[0]} {label[0] if label else ''}"
+
+
+def _period(words: str) -> str | None:
+    said = [(found.start(), name) for name, pattern in _PERIODS.items() if (found := re.search(pattern, words, re.I))]
+    return min(said)[1] if said else None
 
 
 def parse_currency(text: str, local: str | None = None) -> str | None:
@@ -65,14 +82,13 @@ def parse_currency(text: str, local: str | None = None) -> str | None:
 def parse_pay(
     text: str, low: str = "", high: str = "", period: str = "", currency: str = "", local: str | None = None
 ) -> Pay:
-    """Zero is unknown. `local`, the currency of the job's country, stands in where none is given."""
-    amounts = [*_amounts(low)[:1], *_amounts(high)[-1:]] or _amounts(text)
+    """Zero is unknown. `period` counts where the amount names none, and `local` where nothing names a currency."""
+    (lows, by_low), (highs, by_high), (both, by_both) = _read(low), _read(high), _read(text)
+    amounts = [*lows[:1], *highs[-1:]] or both
     known = sorted(amount for amount in amounts if amount)
     if not known:
         return Pay()
-    words = re.sub(r"\d[\d.]*\s?(hours|hrs|days)\b[ /]*(a |per )?\w*", "", f"{period} {text} {low} {high}".lower())
-    said = [(found.start(), name) for name, pattern in _PERIODS.items() if (found := re.search(pattern, words))]
-    per = min(said)[1] if said else "year" if known[-1] >= YEARLY_FROM else None
+    per = _period(f"{by_both} {by_low} {by_high}") or _period(period) or ("year" if known[-1] >= YEARLY_FROM else None)
     code = parse_currency(currency, local) or parse_currency(f"{text} {low} {high} {period}", local) or local
-    only_top = amounts[0] is None or "up to" in words or (bool(high) and not low)
+    only_top = amounts[0] is None or "up to" in text.lower() or (bool(high) and not low)
     return Pay(None if only_top and len(known) == 1 else known[0], known[-1], per, code)

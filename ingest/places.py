@@ -119,18 +119,34 @@ def _readings(parts: list[str], country: str | None) -> list[tuple[float, Place]
     return readings
 
 
+def _names_in(piece: str) -> list[str]:
+    """ "Austin TX 78701" holds two names, and a street none."""
+    gazetteer = _gazetteer()
+    words = [word for word in _key(piece).split() if not re.search(r"\d", word)]
+    if re.match(r"\s*\d[\d-]*(?<!\d{4}) +[^\W\d]", piece):
+        return words[-1:] if words and len(words[-1]) == 2 and words[-1] not in ("st", "rd", "dr", "pl", "ct") else []
+    name = " ".join(words)
+    if name in gazetteer["cities"] and name not in _NOWHERE:
+        return [name]
+    name = re.sub(r"^(greater|central) | (metropolitan |metro |bay )?area$", "", name)
+    words = [] if name in _NOWHERE else [word for word in name.split() if word not in _NOWHERE]
+    areas: list[str] = []
+    while words and not any(" ".join(words) in gazetteer[kind] for kind in ("cities", "regions", "countries")):
+        tails = (
+            n for n in (3, 2, 1) if any(" ".join(words[-n:]) in gazetteer[kind] for kind in ("regions", "countries"))
+        )
+        if not (size := next(tails, 0)):
+            break
+        areas.insert(0, " ".join(words[-size:]))
+        del words[-size:]
+    return [" ".join(words), *areas] if words else areas
+
+
 @lru_cache(maxsize=1 << 16)
 def find_place(text: str, default: Place = Place()) -> Place:  # noqa: B008
     """Read "London, UK", "GB, LND, London" or "Austin TX 78701". What is not recognised falls to `default`."""
     gazetteer = _gazetteer()
-    parts = []
-    for piece in re.split(r"[,;/|()\n]| [-–] ", text[:300])[:12]:
-        words = [word for word in _key(piece).split() if not re.search(r"\d", word)]
-        name = re.sub(r"^(greater|central) | (metropolitan |metro |bay )?area$", "", " ".join(words))
-        if name not in gazetteer["cities"] and len(words) > 1 and len(words[-1]) == 2:
-            parts += [" ".join(words[:-1]), words[-1]]
-        elif name and name not in _NOWHERE and not re.match(r"\s*\d[\d-]*(?<!\d{4}) +[^\W\d]", piece):  # not a street
-            parts.append(" ".join(words) if " ".join(words) in gazetteer["cities"] else name)
+    parts = [part for piece in re.split(r"[,;/|()\n]| [-–] ", text[:300])[:12] for part in _names_in(piece)]
     readings = []
     for i in dict.fromkeys([0, len(parts) - 1] if parts else []):  # a country stands first or last
         if country := gazetteer["countries"].get(parts[i]):
@@ -140,5 +156,7 @@ def find_place(text: str, default: Place = Place()) -> Place:  # noqa: B008
             ]
     readings += [(score + 0.15 * (place.country == default.country), place) for score, place in _readings(parts, None)]
     place = max(readings, key=lambda reading: reading[0], default=(0, Place()))[1]
+    if default.country and len(parts) == 1 and place.region and not place.city and place.country != default.country:
+        return default  # "Midlands" is not Zimbabwe's in a British file
     vaguer = place.city is None and place.country in (None, default.country) and place.region in (None, default.region)
     return default if vaguer else place

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable, Container
 
+from ingest.segments import is_heading
+
 GAP = "…"
 _WORD = r"[^\W\d_][\w'’.-]*"
 _PERSONAL = re.compile(
     r"(?im)(?:^|(?<=[|•;,.]))[ \t]*(?:(?:full |first |last |sur|family |given )?name"
     r"|date of birth|birth ?date|place of birth|d\.?o\.?b\.?"
     r"|age|sex|gender|pronouns|nationality|citizenship|marital status|religion"
-    r"|ethnicity|address|e-?mail|phone|tel|mobile)"
+    r"|ethnicity|address|caste|e-?mail(?=:.*@)|(?:phone|tel|mobile)(?=\W*\d))"
     r"[ \t]*[:\t].*?(?=[|•;]|\. |$)"
 )
 _CONTACT = re.compile(
@@ -19,7 +21,8 @@ _TRAITS = re.compile(
     r"\b(?i:\d+[ -]years?[ -]old|aged? \d+|born (?:in|on) [^,.;\n]{1,40}"
     r"|(?:fe)?male|(?:wo)?man|married|divorced|widowed)\b"
     r"|\b[A-Z]\w+ (?i:citizen(?:ship)?|nationality|passport|national(?=\s*(?:[,.;\n]|$|with|and|who)))\b"
-    r"|\b(?:Mr|Mrs|Ms|Miss|Mx|Dr)\b\.?(?: [A-Z][\w'’-]+){1,3}"
+    r"|\b(?:Mr|Mrs|Ms|Miss|Mx|Dr)\b\.?(?! (?:Excel|Word|Office|Project|Access"
+    r"|Outlook|Power|SQL))(?: [A-Z][\w'’-]+){1,3}"
 )
 _PRONOUN = re.compile(
     r"(?i)\b(?:(s?he)|they)(?:['’](?:s|re|ve))?(?: (?:is|are|was|were|has|have)\b| (?:also |currently )?([a-z]+)\b|\b)"
@@ -43,24 +46,20 @@ def _without_pronoun(found: re.Match[str]) -> str:
 
 
 def _name(text: str, is_known: Callable[[str], bool]) -> str:
-    """The name at the top of a CV: labelled as such, or its first short line, unless that is a heading, title
-    or skill.
-    """
+    """The name at the top of a CV: labelled as such, or the first short line that is no title or skill."""
     if labelled := re.search(rf"(?im)^\s*(?:full )?name[ \t]*[:\t][ \t]*({_WORD}(?: {_WORD}){{0,4}})", text[:2000]):
         return labelled[1]
-    lines = [line.strip(" #*\t") for line in text.strip().split("\n", 4)]
-    first = next(
-        (line for line in lines[:-1] if line and not re.fullmatch(r"(?i)curriculum vitae|cv|r[eé]sum[eé]", line)), ""
-    )
-    first = re.split(
-        r"\s*[|,–—(\t]| - |\s{2,}", re.sub(r"(?i)^(curriculum vitae|cv|r[eé]sum[eé])\W+(of )?", "", first)
-    )[0]
-    shaped = (
-        re.fullmatch(rf"{_WORD}(?: {_WORD}){{0,4}}", first)
-        and not first[0].islower()
-        and not first.split()[-1].islower()
-    )
-    return first if shaped and not first.endswith(".") and not is_known(first) else ""
+    lines = [line for raw in text.strip().split("\n", 6)[:-1] if (line := raw.strip(" #*\t"))]
+    for line in lines[:3]:
+        line = re.sub(r"(?i)^(curriculum vitae|cv|r[eé]sum[eé])\b\W*(of )?", "", line)
+        first = re.split(r"\s*[|,–—(\t]| - |\s{2,}", line)[0]
+        if is_heading(line):
+            break
+        if first and not is_known(first):
+            first = " ".join(first.split()[:2]) if first.isupper() and len(first.split()) > 4 else first  # then letters
+            shaped = re.fullmatch(rf"{_WORD}(?: {_WORD}){{0,4}}", first) and not first.endswith(".")
+            return first if shaped and not first[0].islower() and not first.split()[-1].islower() else ""
+    return ""
 
 
 def anonymise(text: str, words: Container[str], is_known: Callable[[str], bool]) -> str:
@@ -93,5 +92,5 @@ def scrub(phrase: str, words: Container[str] | None = None) -> str:
                 else GAP
             )
 
-        phrase = re.sub(r"\b[^\W\d_a-z][^\W\d_A-Z]{2,}\b", keep, phrase)
+        phrase = re.sub(r"\b[^\W\d_a-z][^\W\d_A-Z]{2,}\b|\b[A-Z]{5,}\b", keep, phrase)
     return " ".join(re.sub(rf"{GAP}(?:[\s,.'’/()-]*{GAP})+", GAP, phrase).split()).strip(f"{GAP} ,;:-–—*•|/")

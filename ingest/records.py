@@ -23,14 +23,18 @@ EMPLOYMENT_TYPES = {
     "internship": r"intern(ship)?\b|apprentic|trainee",
     "volunteer": r"volunt",
     "temporary": r"temp|seasonal|casual|fixed.?term|per.?diem",
-    "contract": r"contract|freelanc",
-    "part-time": r"^(?!.*full).*part|^p/?t?$",
-    "full-time": r"full|^f/?t?$|permanent",
+    "contract": r"^(?!.*(permanent|time contract)).*contract|freelanc",
+    "part-time": r"^(?!.*full).*part|^(p/?t?)\b",
+    "full-time": r"full|^(f/?t?)\b|permanent",
     "other": r"other",
 }
 _YES = re.compile(r"(?i)1|y|yes|x|true|(fully |100% )?remote|telecommute|wfh")
 _NO = re.compile(r"(?i)0|n|no|false|hybrid|on.?site|office|in.?person")
-_CLOSED = re.compile(r"(?i)0|n|no|false|closed|filled|expired|cancell?ed|withdrawn|inactive|archived|draft|on hold")
+_CLOSED = re.compile(
+    r"(?i)^(0|n|no|false)$"
+    r"|(?<!until )(?<!not )\b(closed|filled|expired|cancell?ed|withdrawn|inactive"
+    r"|archived|draft|on hold|paused|unpublished)\b"
+)
 _MISSING = {"n/a", "na", "#n/a", "null", "nan", "none", "-", "–", "—", "\\n", "unknown"}
 _LONGEST_LABEL = 8  # words; more than this in a list of skills is prose, unless a taxonomy has that label
 
@@ -73,6 +77,7 @@ class Notes:
     problems: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
+    unplaced: int = 0
     columns: dict[str, dict[str, str]] = field(default_factory=dict)
 
 
@@ -126,7 +131,7 @@ def _terms(cells: dict[str, str], pay_headers: str, country: str | None) -> Row:
     says_remote = re.search(r"(?i)^(?!.*\b(not?|hybrid)\b).*\bremote\b", f"{remote} {cells.get('location', '')[:300]}")
     fields["remote"] = False if _NO.fullmatch(remote) else True if _YES.fullmatch(remote) or says_remote else None
     if "employment_type" in cells:
-        fields["employment_type"] = employment_type(cells["employment_type"][:100])
+        fields["employment_type"] = employment_type(" ".join(cells["employment_type"][:100].split()))
     pay_cells = [cells.get(name, "") for name in ("salary", "salary_min", "salary_max", "salary_period", "currency")]
     if any(pay_cells[:3]):
         pay_cells[3] = pay_cells[3] or pay_headers  # "Hourly rate (GBP)" gives the period and the currency
@@ -187,7 +192,9 @@ class RecordReader:
                 mapping = mappings[tuple(row)] = self._mapping(where, row)
                 used |= describe(mapping)
             values = {f: row[h[0]] if len(h) == 1 else self._joined(f, [row[x] for x in h]) for f, h in mapping.items()}
-            pay_headers = " ".join(h for f in ("salary", "salary_min", "salary_max") for h in mapping.get(f, ()))
+            pay_headers = " ".join(
+                h for f in ("salary", "salary_min", "salary_max") for h in mapping.get(f, ())
+            ).replace("_", " ")
             closing.add(cell(values.get("closes")))
             try:
                 yield self._record(where, values, self.options.date_order, pay_headers)
@@ -241,6 +248,8 @@ class RecordReader:
         text, optional = (documents.plain_text(cells.get(name, "")) for name in ("text", "optional_text"))
         record = Record(identifier(values.get("id")), where, text, optional, **lists)  # type: ignore[arg-type]
         record.fields = self._place(cells)
+        if "location" in cells and "country" not in record.fields and "remote" not in cells["location"].lower():
+            self.notes.unplaced += 1
         record.fields |= _terms(cells, pay_headers, record.fields.get("country"))
         if self.side == "Job":
             record.fields |= self._job(where, cells, order)
@@ -262,7 +271,7 @@ class RecordReader:
 
     def _job(self, where: str, cells: dict[str, str], order: str | None) -> Row:
         fields: Row = {"title": " ".join(documents.plain_text(cells.get("title", "")).split())[:300] or None}
-        fields["open"] = not _CLOSED.fullmatch(cells.get("open", ""))
+        fields["open"] = not _CLOSED.search(cells.get("open", ""))
         try:
             closes = parse_date(cells.get("closes", ""), order)
             fields["closes"] = closes.isoformat() if closes else None

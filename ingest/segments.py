@@ -8,11 +8,10 @@ from dataclasses import dataclass
 MAX_WORDS = 32
 HALF_LIFE_YEARS = 6
 _SECTIONS = {
-    "skip": r"references?|referees|personal (details|information|data)|contacts?( details"
-    r"| information)?|hobbies.*|interests"
-    r"|about us|about (the|our) (company|agency|organi[sz]ation)|who we are"
-    r"|(how )?to apply|(company |our )?benefits.*|perks.*"
-    r"|what we offer|we offer|what.s in it for you|compensation.*|equal (employment )?opportunit.*|why (join|work).*",
+    "private": r"references?|referees|personal (details|information|data)|(hobbies|interests)( (and|&) \w+)?",
+    "skip": r"about us|about (the|our) (company|agency|organi[sz]ation)|who we are|(how )?to apply|what we offer"
+    r"|we offer|(company |our )?(benefits|perks|compensation)( (and|&) \w+| package| include)?|what.s in it for you"
+    r"|equal (employment )?opportunit(y|ies)( employer| statement)?|why (join|work).*",
     "optional": r"(preferred|desirable|desired)( \w+){0,3}|nice.to.haves?|bonus( points| skills)?|pluses",
     "history": (
         r"((work|professional|employment|relevant|career|additional"
@@ -30,8 +29,10 @@ _SECTIONS = {
     r"|requirements|accomplishments|achievements|description"
     r"|qualifications)|(about )?(the|this|your) (role|job|position)|about you"
     r"|who you are|what (you|we).{0,20}(do|need|bring|for)"
-    r"|projects|awards|publications|affiliations|additional information|volunteering|curriculum vitae",
+    r"|projects|awards|publications|affiliations|additional information|volunteering|curriculum vitae"
+    r"|contacts?( details| information)?|essential( criteria| skills)?|required|must.haves?",
 }
+_UNREAD = ("private", "skip")
 _HEADING = re.compile(
     "(?i)[#*_ ]*(?:" + "|".join(f"(?P<{n}>{p})" for n, p in _SECTIONS.items()) + r")[*_ ]*(?::[*_ ]*(?P<rest>.*)|)"
 )
@@ -45,19 +46,22 @@ _BOILERPLATE = re.compile(
     r"|benefits? (package|include)|competitive (salary|pay|compensation|benefits)"
     r"|\bwe offer\b|loan forgiveness|pension scheme"
     r"|(send|submit|email)\b.{0,30}\b(cv|r[eé]sum[eé])|cover letter|apply (online|now"
-    r"|today|at)|to apply\b[,:]|will be contacted|click "
+    r"|today|at)|to apply\b[,:]|will be contacted|click (here|on|the)"
 )
 _OPTIONAL = re.compile(
     r"(?i)\b(preferred|preferably|desirable|desired|a (big |huge )?(plus|bonus)"
     r"|an? (advantage|asset)|nice to have|ideally)\b"
 )
+_KNOWING = r"(?:experience|knowledge|background|familiar\w*)"
+_TURN = r"\bbut\b|, (?:strong|good|solid|expert|extensive|only)\b|$"
 _NEGATED = re.compile(
-    r"(?i)\b(?:no|without|never|lack(?:s|ing)?|not(?! only| just| limited)|\w+n['’]t)\b"
-    r"(?:(?: \w+){0,3} (?:experience|knowledge|familiar\w*) (?:with|in|of)\b.*?(?=\bbut\b|$)|[^,]*?(?=,|\bbut\b|$))"
+    rf"(?i)\b(?:no|without|lack(?:s|ing)?|not|\w+n['’]t)(?: \w+){{0,3}} {_KNOWING} (?:with|in|of)\b.*?(?={_TURN})"
+    rf"|\b(?:no|without) [^,]{{1,25}}(?:(?<!experience), [^,]{{1,25}}){{0,6}}? {_KNOWING}\b"
+    r"|\b(?:no|never|lack(?:s|ing)?|not(?! only| just| limited| for profit)|\w+n['’]t)\b(?!-)[^,]*?(?=,|\bbut\b|$)"
 )
 _DISCLAIMED = re.compile(r"(?i)(?:^|(?<=,))[^,]*(?:\bnot (?:required|needed|necessary)|: *(?:none|no)\W*$)")
 _BREAK = re.compile(
-    r"[•·▪●◦■➢✓\uf0a7\uf0b7|;\t]|\s[*o-]\s{2,}|\s\*\s?|\s{3,}"
+    r"[•·▪●◦■➢✓\uf0a7\uf0b7|;\t]|\s[*o-]\s{2,}|\s\*\s?|\s{3,}|,? (?=ideally |preferably )"
     r"|(?<=[\w)+#][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?:\s+|(?<=[a-z]{2}.)(?=[A-Z][a-z]))"
 )
 _YEAR = r"(?:19[6-9]|20[0-9])\d"
@@ -84,6 +88,11 @@ class Segment:
 
 def is_heading(line: str) -> bool:
     return bool(_HEADING.fullmatch(line))
+
+
+def _may_be_heading(line: str, section: str) -> bool:
+    shouted = line.isupper() and ":" not in line[:-1] and " " in line
+    return len(line) < 40 and (shouted or (line.endswith(":") and section == "skip"))
 
 
 def _lines(text: str) -> list[str]:
@@ -126,15 +135,15 @@ def split(text: str, words: Container[str], section: str = "") -> list[Segment]:
         if heading := _HEADING.fullmatch(line):
             within = next(name for name in _SECTIONS if heading[name])
             line = heading["rest"] or ""
-            if not line or section == "skip":
+            if not line or section == "skip":  # "Languages: ..." among personal details does not end them
                 section, recency, skipped = within, 1.0, 0
-        elif section == "skip" and ((skipped := skipped + 1) > 15 or (line.endswith(":") and len(line) < 40)):
+        elif section in _UNREAD and ((skipped := skipped + 1) > 15 or _may_be_heading(line, section)):
             section = within = "other"  # a heading that we do not know must not cost the rest of the text
         near = [j for j in (i, i + 1, i - 1) if j in ranges and (j == i or len(line) < 80)]
         if near and within != "education":
             end = ranges[near[0]]
             recency = round(0.5 ** (max(newest - int(end), 0) / HALF_LIFE_YEARS), 2) if end.isdigit() else 1.0
-        for phrase in _phrases(line, words) if within != "skip" else ():
+        for phrase in _phrases(line, words) if within not in _UNREAD else ():
             essential = within != "optional" and not _OPTIONAL.search(phrase)
             phrase = _NEGATED.sub("", _DISCLAIMED.sub("", phrase)).strip(" ,")
             if re.search(r"[^\W\d]", phrase):

@@ -83,9 +83,13 @@ def write_embeddings(
         return {id_: entry.vector for id_, entry in model.entries(ids).items()}
 
     def writes(label: str) -> Iterator[Callable[[], None]]:
-        batches = list(chunked(rankings.unembedded(graph, label, model.version), 2 * BATCH))
+        revisions = rankings.unembedded(graph, label, model.version)
+        batches = list(chunked((id_ for id_, at in revisions.items() if at <= jobs.revision), 2 * BATCH))
         for ids in progress(batches, f"Writing {label} vectors") if len(batches) > 1 else batches:
-            rows = [(id_, vector.tolist() if vector.any() else None) for id_, vector in vectors(label, ids).items()]
+            rows = [
+                (id_, vector.tolist() if vector.any() else None, revisions[id_])
+                for id_, vector in vectors(label, ids).items()
+            ]
             yield partial(rankings.write_embeddings, graph, label, rows, model.version)
 
     _overlapped(write for label in labels for write in writes(label))

@@ -68,7 +68,7 @@ class CareerKG:
 
     def knowledge(self) -> Knowledge:
         state = self.graph.state()
-        state = State(state.uuid, taxonomy=state.taxonomy, encoder=state.encoder)
+        state = State(state.uuid, taxonomy=state.taxonomy, invented=state.invented, encoder=state.encoder)
         if self._knowledge is None or self._knowledge[0] != state:
             self._knowledge = state, Knowledge(self.graph, state)
         return self._knowledge[1]

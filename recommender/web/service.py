@@ -9,7 +9,7 @@ import orjson
 from fastapi import Depends, Query, Request, UploadFile
 
 from cypher.errors import ConflictError, InputError
-from cypher.people import log_ranking
+from cypher.people import erased, log_ranking
 from ingest.documents import document_text
 from models.facets import Filters
 from recommender.api import CareerKG
@@ -71,6 +71,6 @@ def store_cv(kg: CareerKG, file: UploadFile, user: str, location: str, replace: 
         raise ConflictError(
             f"Someone is already stored as {user!r}. Choose another reference, or replace their CV."
         ) from error
-    if summary.warnings:
+    if summary.skipped and erased(kg.graph, [user]):
         raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
     return user

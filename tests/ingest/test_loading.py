@@ -23,7 +23,9 @@ def test_changing_a_record_needs_its_source_or_replace(empty):
     assert empty.graph.counts()["users"] == 1
     assert empty.ingest(users=changed, source="a").updated == 1
     assert held(empty, "1") == {"Python"}
+    assert empty.ingest(users=changed, replace=True).skipped == 1
     assert empty.ingest(users=first, replace=True).updated == 1
+    assert empty.ingest(users=changed, source="a").updated == 1
 
 
 def test_nothing_is_written_if_anything_is_invalid(empty, tmp_path):
@@ -69,7 +71,7 @@ def test_a_later_taxonomy_takes_over_invented_skills(empty, tmp_path):
 
 def test_one_unreadable_cv_does_not_cost_the_others_and_a_second_load_encodes_nothing(empty, tmp_path):
     load_taxonomy(empty)
-    write_pdf(tmp_path / "nurse.pdf", NURSE_CV)
+    write_pdf(tmp_path / "nurse.pdf", NURSE_CV + "Rotas in Xero.")
     write_pdf(tmp_path / "scan.pdf", "")
     summary = empty.ingest(users=tmp_path)
     assert "scan.pdf" in summary.unreadable[0]
@@ -77,7 +79,7 @@ def test_one_unreadable_cv_does_not_cost_the_others_and_a_second_load_encodes_no
     assert empty.query("MATCH (u:User) RETURN u.id AS id") == [{"id": "nurse"}]
     assert "wound care" in held(empty, "nurse")
     encoded = empty.knowledge().encoder.encoded
-    assert empty.ingest(users=tmp_path).skipped == 1
+    assert empty.ingest(users=tmp_path).skipped == empty.ingest(users=tmp_path, replace=True).skipped == 1
     assert empty.knowledge().encoder.encoded == encoded
 
 

@@ -132,6 +132,27 @@ def test_ids_as_spreadsheets_write_them(tmp_path):
     assert [job.id for job in read(path)[0]] == ["101", "NA", "1.10"]
 
 
+def test_statuses_and_employment_types(tmp_path):
+    rows = [
+        "id,title,status,contract type,hours",
+        "1,A,Position filled,Permanent contract,",
+        "2,B,Open until filled,Permanent,Part time",
+    ]
+    (path := tmp_path / "jobs.csv").write_text("\n".join(rows))
+    assert [(job.fields["open"], job.fields["employment_type"]) for job in read(path)[0]] == [
+        (False, "full-time"),
+        (True, "part-time"),
+    ]
+
+
+def test_docx_content_controls_are_read(tmp_path):
+    document = docx.Document()
+    control = f"<w:sdt {docx.oxml.ns.nsdecls('w')}><w:sdtContent><w:r><w:t>Python</w:t></w:r></w:sdtContent></w:sdt>"
+    document.add_paragraph("Skills: ")._p.append(docx.oxml.parse_xml(control))
+    document.save(tmp_path / "cv.docx")
+    assert read_document(tmp_path / "cv.docx") == "Skills: Python"
+
+
 def test_column_settles_an_unknown_header(tmp_path):
     (path := tmp_path / "jobs.csv").write_text("Nr;Functie\n1;Kok\n")
     with pytest.raises(InputError, match="--column title=HEADER"):

@@ -44,6 +44,13 @@ def test_prose_and_parts_are_not_dates(text):
         ("0-35000", Pay(None, 35000, "year")),
         ("50-95", Pay(50, 95)),
         ("3.2E+04", Pay(32000, 32000, "year")),
+        ("£30,000 plus monthly bonus", Pay(30000, 30000, "year", "GBP")),
+        ("£35,000 (37.5 hour week)", Pay(35000, 35000, "year", "GBP")),
+        ("Band 5: £28,407 - £34,581", Pay(28407, 34581, "year", "GBP")),
+        ("2 year contract, £20 per hour", Pay(20, 20, "hour", "GBP")),
+        ("£500 - £1k per day", Pay(500, 1000, "day", "GBP")),
+        ("£30-35,000", Pay(30000, 35000, "year", "GBP")),
+        ("Hourly: $20", Pay(20, 20, "hour", "USD")),
         ("0-0", Pay()),
         ("Competitive", Pay()),
     ],
@@ -57,6 +64,14 @@ def test_any_text_gives_a_place_and_ordered_pay(text):
     pay, place = parse_pay(text), find_place(text)
     assert (pay.low or 0) <= (pay.high or 0)
     assert place.country or not place.city
+
+
+@pytest.mark.parametrize(
+    "text", ["Leeds, England", "Manchester, United Kingdom", "Austin, Texas", "New York, NY, USA", "Hybrid, London"]
+)
+def test_a_place_needs_no_commas(text):
+    assert find_place(text).city
+    assert find_place(text.replace(",", "")) == find_place(text)
 
 
 def test_places():
