@@ -61,7 +61,7 @@ def shap_values(game: Game, samples: int = SHAP_SAMPLES) -> Values:
             )
         finally:
             np.random.set_state(state)
-    return np.asarray(values, np.float64).reshape(game.size, game.jobs) + (whole - empty) / game.size
+    return np.asarray(np.reshape(values, (game.size, game.jobs)) + (whole - empty) / game.size, np.float64)
 
 
 def lime_values(game: Game) -> tuple[Values, Values]:
