@@ -120,7 +120,8 @@ def test_schemathesis_finds_no_server_error(small, tmp_path):
 
 def test_sixteen_clients_while_jobs_are_added_and_a_model_is_published(small):
     def scores(result):
-        return [(job["job"], job["q_value"]) for job in result["recommendations"]]
+        """A larger catalogue can move the sixth decimal. Another model moves far more."""
+        return pytest.approx({job["job"]: job["q_value"] for job in result["recommendations"]}, abs=1e-5)
 
     done, asked = threading.Event(), {"user": "user_1", "location": "UK"}  # the new jobs are elsewhere
 
@@ -145,6 +146,6 @@ def test_sixteen_clients_while_jobs_are_added_and_a_model_is_published(small):
         answers = [answer for future in clients for answer in future.result()]
         after = httpx.get(f"{url}/api/recommend", params=asked).json()
     expected = {answer["model_version"]: scores(answer) for answer in (before, after)}
-    assert scores(before) != scores(after)
+    assert scores(before).expected != scores(after)
     assert {answer["model_version"] for answer in answers} == set(expected)
-    assert all(scores(answer) == expected[answer["model_version"]] for answer in answers)
+    assert [answer for answer in answers if scores(answer).expected != expected[answer["model_version"]]] == []
