@@ -7,6 +7,7 @@ from pathlib import Path
 
 import httpx
 import pypdfium2
+import pytest
 
 from recommender import CareerKG
 from tests.support import NURSE_CV, chromium_page, cli, service, wait_for, write_pdf
