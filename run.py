@@ -15,13 +15,19 @@ ROOT = Path(__file__).resolve().parent
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
+def make_environment():
+    """Never over one that works: its Python may be the one that is running this."""
+    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
+        venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name == "posix")
+
+
 def install(extras):
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest() + extras
     stamp = ROOT / ".venv" / "installed"
     if stamp.exists() and stamp.read_text().startswith(wanted):
         return
     print("Installing careerkg into .venv. This takes a few minutes, once.", file=sys.stderr)
-    venv.create(ROOT / ".venv", with_pip=True)
+    make_environment()
     if subprocess.call([PYTHON, "-m", "pip", "install", "--editable", f".{extras}"], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The installation failed; pip's message is above.")
     stamp.write_text(wanted)

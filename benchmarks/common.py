@@ -7,8 +7,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
-from cypher.server import LocalServer
-from cypher.settings import Settings
+from cypher.core.settings import Settings
+from cypher.local.server import LocalServer
 from recommender import CareerKG
 
 DATA = Path(os.environ.get("CAREERKG_DATA", Path(__file__).parents[2] / "shared" / "data"))

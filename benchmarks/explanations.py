@@ -10,11 +10,11 @@ import torch
 from lime.lime_tabular import LimeTabularExplainer
 
 from benchmarks.common import median_seconds, real_graph, table
-from cypher.records import read_ids
+from cypher.core.filters import Filters
+from cypher.core.hashing import shuffled
+from cypher.store.records import read_ids, read_people
 from models.attribution import Game, shap_values
-from models.evaluation import faithfulness
-from models.facets import Filters
-from models.snapshot import read_some, shuffled
+from models.evaluation.faithfulness import faithfulness
 
 
 def exact_shapley(game):
@@ -27,8 +27,8 @@ def exact_shapley(game):
 
 
 def game_for(scorer, profile):
-    pool, features = scorer.describe([profile], scorer.eligible(Filters()))
-    return Game(scorer, profile, pool, scorer.lists(pool, scorer.fit(features), 5)[0].rows.tolist())
+    scored = scorer.score([profile], scorer.eligible(Filters()))
+    return Game(scorer, profile, scored.pool, scorer.lists(scored, 5)[0].rows.tolist())
 
 
 def path_exists(kg, path):
@@ -36,7 +36,9 @@ def path_exists(kg, path):
         f"{'-' if r.forward else '<-'}[:{r.type}]{'->' if r.forward else '-'}(:{node.kind} {{id: $ids[{i}]}})"
         for i, (r, node) in enumerate(zip(path.relations, path.nodes[1:], strict=True), 1)
     )
-    return bool(kg.graph.read(f"MATCH (:User {{id: $ids[0]}}){steps} RETURN 1", ids=[node.id for node in path.nodes]))
+    return bool(
+        kg.workspace.graph.read(f"MATCH (:User {{id: $ids[0]}}){steps} RETURN 1", ids=[node.id for node in path.nodes])
+    )
 
 
 def stock_seconds(jobs):
@@ -66,8 +68,8 @@ def stock_seconds(jobs):
 def main():
     with real_graph("text") as kg:
         kg.train()
-        scorer = kg.serving.scorer()
-        people = read_some(kg.graph, "User", shuffled(read_ids(kg.graph, "User"))[:100])
+        scorer = kg.workspace.scorer()
+        people = list(read_people(kg.workspace.graph, shuffled(read_ids(kg.workspace.graph, "User"))[:100]))
         profiles = scorer.profiles(people)
         lists = {p.id: [r.job for r in kg.recommend(p.id).recommendations] for p in people}
         explained = [e for user, jobs in lists.items() for e in kg.explain_many(user, jobs)]

@@ -7,41 +7,46 @@ applies for half of those jobs and dismisses five others. The other half of thei
 import random
 from dataclasses import replace
 
-import numpy as np
-
 from benchmarks.common import real_graph, table
-from models import evaluation
-from models.recipe import Recipe
-from models.relevance import Task
-from models.snapshot import read_snapshot
-from models.training import train_model
+from cypher.core.entities import Event
+from models.evaluation.metrics import measure
+from models.evaluation.relevance import Task
+from models.evaluation.runs import own_run
+from models.training.pipeline import train_model
+from models.training.recipe import Recipe
+from models.training.snapshot import read_snapshot
 
 
 def simulate(scorer, users, seed=0):
     rng, ids, people, held_out, seen = random.Random(seed), scorer.jobs.ids, [], {}, {}
-    pool, _ = scorer.describe(scorer.profiles(users), np.ones(len(ids), bool))
+    pool, _ = scorer.score(scorer.profiles(users), scorer.jobs.everything())
     for user, rows in zip(users, pool.rows, strict=True):
         groups = {}
         for row in rows.tolist():
-            groups.setdefault(scorer.jobs.arrays["occupations"][row, 0], []).append(row)
+            groups.setdefault(scorer.jobs.table.occupations[row], []).append(row)
         if options := [group for occupation, group in groups.items() if occupation >= 0 and len(group) >= 4]:
             liked = rng.choice(options)
             applied = rng.sample(liked, min(len(liked) // 2, 5))
             dismissed = rng.sample([row for row in rows.tolist() if row not in liked], 5)
-            events = [(ids[row], "applied") for row in applied] + [(ids[row], "dismissed") for row in dismissed]
+            events = [Event(ids[row], "applied") for row in applied] + [
+                Event(ids[row], "dismissed") for row in dismissed
+            ]
             people.append(replace(user, feedback=sorted(events)))
             held_out[user.id], seen[user.id] = {ids[row]: 1 for row in liked if row not in applied}, applied + dismissed
     return Task("held-out feedback", people, held_out, seen)
 
 
 def ndcg(scorer, task):
-    allowed = np.ones(len(scorer.jobs.ids), bool)
-    return evaluation.measure(scorer, task, evaluation.own_run(scorer, task, 10, allowed), 10, allowed)["ndcg"]["mean"]
+    allowed = scorer.jobs.everything()
+    return measure(scorer, task, own_run(scorer, task, 10, allowed), 10, allowed)["ndcg"]["mean"]
 
 
 def main():
     with real_graph("linked") as kg:
-        snapshot, encoder = read_snapshot(kg.graph, kg.knowledge()), kg.knowledge().encoder
+        snapshot, encoder = (
+            read_snapshot(kg.workspace.graph, kg.workspace.knowledge()),
+            kg.workspace.knowledge().encoder,
+        )
     before = train_model(snapshot, encoder, Recipe(), 0).scorer
     task = simulate(before, snapshot.users)
     after = train_model(replace(snapshot, users=task.people), encoder, Recipe(), 0).scorer

@@ -10,7 +10,7 @@ import numpy as np
 from more_itertools import chunked
 
 from benchmarks.common import DATA, real_graph, table, timed
-from ingest.linker import Document, chosen
+from ingest.linking.linker import Document, chosen
 
 
 def rows(name):
@@ -25,7 +25,7 @@ def precision_recall_f1(found, gold):
 
 
 def title_mrr(matcher):
-    columns = {occupation[0]: i for i, occupation in enumerate(matcher.occupations)}
+    columns = {occupation.id: i for i, occupation in enumerate(matcher.occupations)}
     ranks = []
     for some in chunked([row for row in rows("job_titles.csv") if row["conceptUri"] in columns], 1000):
         scores = matcher.read_titles([row["vacancyTitle"] for row in some])[1]
@@ -40,7 +40,7 @@ def main():
     parser.add_argument("--documents", type=int, help="time only the first so many adverts")
     arguments = parser.parse_args()
     with real_graph("esco") as kg:
-        linker = kg.knowledge().linker
+        linker = kg.workspace.knowledge().linker
     matcher, gold, results = linker.matcher, {}, []
     ids = {label: id_ for id_, label, origin in matcher.skills if origin == "esco"}
     for name in ("tech", "house"):
@@ -48,9 +48,9 @@ def main():
             if row["label"] in ids:
                 gold.setdefault(name, {}).setdefault(row["sentence"], set()).add(ids[row["label"]])
         readings, wanted = matcher.read(list(gold[name])), list(gold[name].values())
-        top = [{matcher.skills[skill][0] for skill in reading.skills[:5]} for reading in readings]
+        top = [{matcher.skills[skill].id for skill in reading.skills[:5]} for reading in readings]
         rp5 = np.mean([len(a & b) / min(5, len(b)) for a, b in zip(top, wanted, strict=True)])
-        found = [[matcher.skills[skill][0] for skill, _ in chosen(reading)] for reading in readings]
+        found = [[matcher.skills[skill].id for skill, _ in chosen(reading)] for reading in readings]
         results.append(["careerkg", name, rp5, *precision_recall_f1(found, wanted)])
     print(f"Title to occupation, MRR: {title_mrr(matcher):.3f}")
     if arguments.peer:

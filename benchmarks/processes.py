@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import psutil
 
-from cypher.server import LocalServer
+from cypher.local.server import LocalServer
 
 
 def _start(settings, arguments):

@@ -11,47 +11,60 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from torch_geometric.utils import k_hop_subgraph
 
 from benchmarks.common import DATA, median_seconds, real_graph, table
-from ingest.encoder import unit
-from models import evaluation
-from models.index import Index
-from models.profiles import Batch, encode_people
-from models.recipe import Recipe
-from models.relevance import labelled_task, read_qrels
-from models.scoring import OVERLAP_STEPS, Scorer, duplicate_penalty, reward
-from models.snapshot import read_snapshot, shuffled
-from models.training import train_model
+from cypher.core.hashing import shuffled
+from cypher.core.vectors import unit
+from ingest.readers.qrels import read_qrels
+from models.evaluation.metrics import measure
+from models.evaluation.relevance import labelled_task
+from models.evaluation.runs import baseline_runs, own_run
+from models.ranking.config import OVERLAP_STEPS
+from models.ranking.features import COSINE
+from models.ranking.index import JobIndex
+from models.ranking.items import Batch, encode_people
+from models.ranking.lists import build_lists
+from models.ranking.scorer import Scorer
+from models.training.pipeline import train_model
+from models.training.q_learning import duplicate_penalty, reward_weights
+from models.training.recipe import Recipe
+from models.training.snapshot import read_snapshot
 
 SEEDS = (0, 1, 2)
 QRELS = read_qrels(DATA / "qrels.tsv")
 
 
 def judge(scorer, users, run=None):
-    task, allowed = labelled_task(scorer, users, QRELS), np.ones(len(scorer.jobs.ids), bool)
-    measures = evaluation.measure(scorer, task, run or evaluation.own_run(scorer, task, 10, allowed), 10, allowed)
+    task, allowed = labelled_task(scorer.jobs, users, QRELS), scorer.jobs.everything()
+    measures = measure(scorer, task, run or own_run(scorer, task, 10, allowed), 10, allowed)
     return measures["ndcg"]["mean"], measures["near_duplicates"]
 
 
 def other_orders(scorer, users):
-    pool, features = scorer.describe(scorer.profiles(users), np.ones(len(scorer.jobs.ids), bool))
+    pool, features = scorer.shortlist(scorer.profiles(users), scorer.jobs.everything())
+    reward = features @ reward_weights(scorer.model.fit.features)
     penalty = duplicate_penalty(np.linspace(0, 1, OVERLAP_STEPS + 1))
     for name, fits, redundancy in (
-        ("Without Q-learning: greedy on the same reward", reward(features), penalty),
-        ("Without Q-learning: the reward, no redundancy", reward(features), 0 * penalty),
-        ("Without Q-learning: plain cosine order", features[..., 0], 0 * penalty),
+        ("Without Q-learning: greedy on the same reward", reward, penalty),
+        ("Without Q-learning: the reward, no redundancy", reward, 0 * penalty),
+        ("Without Q-learning: plain cosine order", features[..., scorer.model.fit.features.index(COSINE)], 0 * penalty),
     ):
-        rankings = scorer.lists(pool, fits, 10, redundancy)
+        rankings = build_lists(scorer.jobs, pool, fits, redundancy, 10)
         yield name, judge(scorer, users, {u.id: r.rows.tolist() for u, r in zip(users, rankings, strict=True)})
 
 
 def with_teacher(trained, jobs):
-    model = copy.copy(trained.scorer.model)
-    model.student = lambda channels: trained.teacher.cpu()(torch.tensor(channels).float()).detach().numpy()
-    return Scorer(model, Index("Job").updated(model, jobs), exact=True)
+    embedder, teacher = copy.copy(trained.scorer.model.embedder), trained.representation.teacher.cpu()
+    embedder.student = lambda channels: teacher(torch.tensor(channels).float()).detach().numpy()
+    return scorer_for(replace(trained.scorer.model, embedder=embedder), jobs)
+
+
+def scorer_for(model, jobs):
+    return Scorer(model, JobIndex.of(model.embedder, model.cells, jobs))
 
 
 def student_speed(trained, users):
     """Encoding one profile: the teacher on the profile's own subgraph, against the student."""
-    teacher, features, edges = trained.teacher.cpu(), trained.features.cpu(), trained.edges.cpu()
+    teacher = trained.representation.teacher.cpu()
+    features, edges = (part.cpu() for part in trained.representation.graph)
     profiles = [profile for profile in trained.scorer.profiles(users[:50]) if profile.items]
     cases = []
     for profile in profiles:
@@ -65,7 +78,7 @@ def student_speed(trained, users):
         return teacher(torch.stack([skills, 0 * skills, 0 * skills])[None])
 
     return median_seconds(teach, cases) / median_seconds(
-        lambda p: encode_people(trained.scorer.model, Batch.of([p])), profiles
+        lambda p: encode_people(trained.scorer.model.embedder, Batch.of([p])), profiles
     )
 
 
@@ -86,15 +99,13 @@ def one_seed(snapshot, encoder, seed):
     ).scorer.model
     yield (
         "All people and half the jobs added after training",
-        judge(Scorer(model, Index("Job").updated(model, snapshot.jobs)), users),
+        judge(scorer_for(model, snapshot.jobs), users),
     )
     if seed == SEEDS[0]:
         print(f"The student encodes a profile {student_speed(trained, users):.0f} times as fast as the teacher.")
-        task = labelled_task(trained.scorer, users, QRELS)
-        runs = evaluation.runs(trained.scorer, task, 10, np.ones(len(snapshot.jobs), bool), {})
-        yield from (
-            (name.capitalize(), judge(trained.scorer, users, run)) for name, run in runs.items() if name != "careerkg"
-        )
+        task = labelled_task(trained.scorer.jobs, users, QRELS)
+        runs = baseline_runs(trained.scorer, task, 10, np.ones(len(snapshot.jobs), bool), {})
+        yield from ((name.capitalize(), judge(trained.scorer, users, run)) for name, run in runs.items())
         if any(link.evidence for link in users[0].skills):
             yield from text_search(trained.scorer, users, encoder)
 
@@ -124,7 +135,10 @@ def main():
     results = {}
     for data in ("text", "linked"):
         with real_graph(data) as kg:
-            snapshot, encoder = read_snapshot(kg.graph, kg.knowledge()), kg.knowledge().encoder
+            snapshot, encoder = (
+                read_snapshot(kg.workspace.graph, kg.workspace.knowledge()),
+                kg.workspace.knowledge().encoder,
+            )
         for seed in SEEDS:
             for name, figures in one_seed(snapshot, encoder, seed):
                 results.setdefault(name, {"text": [], "linked": []})[data].append(figures)

@@ -13,8 +13,8 @@ from more_itertools import chunked
 from benchmarks.common import DATA, ESCO, home, median_seconds, table, timed
 from benchmarks.processes import run, service
 from benchmarks.synthetic import write_market
-from cypher.records import read_ids
-from models.facets import Filters
+from cypher.core.filters import Filters
+from cypher.store.records import read_ids
 from models.write_back import people_in_batches
 from recommender import CareerKG, Person
 
@@ -96,13 +96,16 @@ def questions(kg, client, cv):
 
 def against_implicit(kg):
     """Top ten for everyone, from profiles in memory, against implicit's exact search on the same vectors."""
-    scorer = kg.serving.scorer()
-    batches = [scorer.profiles(people) for people in people_in_batches(kg.graph, read_ids(kg.graph, "User"))]
+    scorer = kg.workspace.scorer()
+    batches = [
+        scorer.profiles(people)
+        for people in people_in_batches(kg.workspace.graph, read_ids(kg.workspace.graph, "User"))
+    ]
     allowed, peer = scorer.eligible(Filters()), AlternatingLeastSquares(factors=128)
     ours, ranked = timed(lambda: [scorer.rank(profiles, 10, allowed) for profiles in batches])
     peer.user_factors, peer.item_factors = (
-        kg.serving.people(scorer).arrays["vectors"].copy(),
-        scorer.jobs.arrays["vectors"].copy(),
+        kg.workspace.serving.people(scorer.model).table.vectors.copy(),
+        scorer.jobs.table.vectors.copy(),
     )
     users = np.arange(len(peer.user_factors))
     theirs, _ = timed(lambda: peer.recommend(users, None, N=10, filter_already_liked_items=False))
@@ -126,23 +129,23 @@ def against_cypher(kg, path):
             "".join(json.dumps({**job, "id": name + job["id"], "occupations": []}) + "\n" for job in jobs[:count])
         )
         seconds, _ = timed(lambda: work(copy))
-        kg.graph.write("MATCH (j:Job) WHERE j.id STARTS WITH $name DETACH DELETE j", name=name)
+        kg.workspace.graph.write("MATCH (j:Job) WHERE j.id STARTS WITH $name DETACH DELETE j", name=name)
         return seconds / len(jobs[:count])
 
     def unwind(copy):
         for rows in chunked(map(json.loads, copy.read_bytes().splitlines()), 1000):
-            kg.graph.write(f"UNWIND $rows AS row {merge}{links}", rows=rows)
+            kg.workspace.graph.write(f"UNWIND $rows AS row {merge}{links}", rows=rows)
 
     def by_link(copy):
         for row in map(json.loads, copy.read_bytes().splitlines()):
             for skill in row["skills"]:
-                kg.graph.write(f"WITH $row AS row {merge}{links}", row=row | {"skills": [skill]})
+                kg.workspace.graph.write(f"WITH $row AS row {merge}{links}", row=row | {"skills": [skill]})
 
     def by_job(copy):
         for row in map(json.loads, copy.read_bytes().splitlines()):
-            kg.graph.write(f"WITH $row AS row {merge}{links}", row=row)
+            kg.workspace.graph.write(f"WITH $row AS row {merge}{links}", row=row)
 
-    kg.knowledge().vocabulary  # noqa: B018
+    kg.workspace.knowledge().vocabulary  # noqa: B018
     bare, ours = load("b", unwind), load("o", lambda copy: kg.ingest(jobs=copy))
     per_link, per_job = load("m", by_link, 100), load("n", by_job, 500)
     return (
@@ -157,7 +160,7 @@ def one_size(size, paper, ratios):
         kg.ingest(esco=ESCO)
         files = [DATA / "linked"]
         if size != "real":
-            write_market(settings.home, kg.knowledge(), int(size))
+            write_market(settings.home, kg.workspace.knowledge(), int(size))
             files = ["--users", settings.home / "users.jsonl", "--jobs", settings.home / "jobs.jsonl"]
         (cv := settings.home / "cv.txt").write_text(CV)
         ingest = run(settings, "ingest", *files)

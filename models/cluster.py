@@ -1,27 +1,32 @@
 """Linking and ranking on a Ray cluster. Workers call the same functions as a single process does."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from more_itertools import chunked
 
-from cypher.errors import CareerKGError
-from cypher.graph import Row
-from cypher.records import Entity
-from ingest.encoder import choose_encoder
-from ingest.linker import Document, Linked, Linker
-from ingest.matcher import Matcher
-from models.facets import Filters
-from models.index import Index
-from models.model import Entry, Model
-from models.profiles import entries_of
-from models.scoring import Scorer
-from models.write_back import rank_batch
+from cypher.core.entities import Person
+from cypher.core.errors import CareerKGError
+from cypher.core.filters import Filters
+from cypher.core.local_files import Bundle
+from cypher.store.models import Manifest
+from cypher.store.rankings import Ranked
+from ingest.linking.encoder import choose_encoder
+from ingest.linking.linker import Document, Linked, Linker
+from ingest.linking.match_index import MatchIndex
+from ingest.linking.matcher import Matcher
+from ingest.loader import LinkDocuments
+from models.ranking.embedder import Entry
+from models.ranking.index import JobIndex
+from models.ranking.model import Model
+from models.ranking.scorer import Scorer
+from models.write_back import RankBatches, rank_batches, rank_profiles
 
+DOCUMENTS_PER_TASK = 10
+TASKS_PER_CORE = 2
+RETRIES = 5
 _built: dict[str, Any] = {}  # in a worker: what it last built from the object store
 
 
@@ -34,41 +39,50 @@ def _run(build: Callable[..., Any], shared: list[Any], work: Callable[[Any, Any]
     return work(_built[key], batch)
 
 
-def _linker(encoder: str, data: dict[str, Any], arrays: dict[str, Any]) -> Linker:
-    return Linker(Matcher(choose_encoder(encoder), data, arrays))
+def _build_linker(encoder: str, index: MatchIndex) -> Linker:
+    return Linker(Matcher(choose_encoder(encoder), index))
 
 
-def _scorer(version: str, data: dict[str, Any], arrays: dict[str, Any], encoder: str, jobs: Index) -> Scorer:
-    return Scorer(Model(version, data, arrays, choose_encoder(encoder), lambda _: ()), jobs)
+def _build_scorer(version: str, manifest: Manifest, model: Bundle, encoder: str, jobs: Bundle) -> Scorer:
+    loaded = Model.from_bundle(
+        model, version=version, manifest=manifest, encoder=choose_encoder(encoder), lookup=lambda _: ()
+    )
+    return Scorer(loaded, JobIndex.from_bundle(jobs))
 
 
-def _rank(scorer: Scorer, batch: tuple[list[Entity], dict[str, Entry]], k: int, filters: Filters) -> list[Row]:
-    scorer.model.known.update(batch[1])
-    return rank_batch(scorer, batch[0], k, filters)
+def _rank(scorer: Scorer, batch: tuple[list[Person], dict[str, Entry]], k: int, filters: Filters) -> list[Ranked]:
+    people, late_concepts = batch
+    scorer.model.embedder.known.update(late_concepts)
+    return rank_profiles(scorer, scorer.profiles(people), k, filters)
+
+
+def _connect(address: str) -> Any:
+    try:
+        import ray
+    except ImportError as error:
+        raise CareerKGError("--ray needs an extra: run `pip install '.[ray]'` in the careerkg folder.") from error
+    try:
+        ray.init(address=address, ignore_reinit_error=True, log_to_driver=False, logging_level="ERROR")
+    except (OSError, ValueError, ImportError, RuntimeError) as error:
+        raise CareerKGError(
+            f"Cannot use the Ray cluster at {address}. Ray says: {' '.join(str(error).split())}"
+        ) from error
+    return ray
 
 
 class Cluster:
     """Workers need careerkg installed, and no access to the database. Ray runs a lost task again."""
 
     def __init__(self, address: str) -> None:
-        os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
-        try:
-            import ray
-        except ImportError as error:
-            raise CareerKGError("--ray needs an extra: run `pip install '.[ray]'` in the careerkg folder.") from error
-        try:
-            ray.init(address=address, ignore_reinit_error=True, log_to_driver=False, logging_level="ERROR")
-        except (ConnectionError, ValueError) as error:
-            raise CareerKGError(f"Cannot reach a Ray cluster at {address}.") from error
-        self._ray = ray
+        self._ray = _connect(address)
         self._linker: tuple[Linker, Any] | None = None
 
     def _map(
         self, build: Callable[..., Any], shared: Any, work: Callable[[Any, Any], Any], batches: Iterable[Any]
     ) -> Iterator[Any]:
         """Results in order, with few enough batches in flight to bound memory."""
-        task, flying = self._ray.remote(max_retries=5)(_run), deque[Any]()
-        limit = 2 * int(self._ray.cluster_resources().get("CPU", 1))
+        task, flying = self._ray.remote(max_retries=RETRIES)(_run), deque[Any]()
+        limit = TASKS_PER_CORE * int(self._ray.cluster_resources().get("CPU", 1))
         try:
             for batch in batches:
                 flying.append(task.remote(build, [shared], work, batch))
@@ -81,18 +95,26 @@ class Cluster:
 
     def link(self, linker: Linker, documents: Sequence[Document]) -> list[Linked]:
         if self._linker is None or self._linker[0] is not linker:
-            matcher = linker.matcher
-            self._linker = linker, self._ray.put((matcher.encoder.name, matcher.data, matcher.arrays))
-        return [
-            linked
-            for some in self._map(_linker, self._linker[1], Linker.link, chunked(documents, 10))
-            for linked in some
-        ]
+            self._linker = linker, self._ray.put((linker.matcher.encoder.name, linker.matcher.index))
+        results = self._map(_build_linker, self._linker[1], Linker.link, chunked(documents, DOCUMENTS_PER_TASK))
+        return [linked for some in results for linked in some]
 
-    def rank(self, scorer: Scorer, batches: Iterable[list[Entity]], k: int, filters: Filters) -> Iterator[list[Row]]:
-        model = scorer.model
-        shared = self._ray.put((model.version, model.data, model.arrays, model.encoder.name, replace(scorer.jobs)))
-        with_late = (
-            (people, {id_: e for id_, e in entries_of(model, people).items() if e.row < 0}) for people in batches
-        )
-        return self._map(_scorer, shared, partial(_rank, k=k, filters=filters), with_late)
+    def rank(self, scorer: Scorer, batches: Iterable[list[Person]], k: int, filters: Filters) -> Iterator[list[Ranked]]:
+        model, embedder = scorer.model, scorer.model.embedder
+        parts = (model.version, model.manifest, model.to_bundle(), embedder.encoder.name, scorer.jobs.to_bundle())
+
+        def with_late_concepts(people: list[Person]) -> tuple[list[Person], dict[str, Entry]]:
+            return people, {id_: entry for id_, entry in embedder.entries_of(people).items() if entry.row < 0}
+
+        work = partial(_rank, k=k, filters=filters)
+        return self._map(_build_scorer, self._ray.put(parts), work, map(with_late_concepts, batches))
+
+
+def linker(address: str | None) -> LinkDocuments:
+    """On the cluster at `address`, or else in this process."""
+    return Cluster(address).link if address else Linker.link
+
+
+def ranker(address: str | None) -> RankBatches:
+    """On the cluster at `address`, or else in this process."""
+    return Cluster(address).rank if address else rank_batches

@@ -1,74 +1,127 @@
-"""The published model and its job index, kept in step with the graph."""
+"""The published model and its indexes of jobs and people: local copies that catch up with the graph by revision."""
 
 import hashlib
 import threading
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
+from typing import Generic, TypeVar
 
-from cypher import model_store
-from cypher.errors import NotReadyError
-from cypher.graph import Graph, State
-from cypher.local_files import LocalFiles, to_bytes
-from cypher.records import pin_encoder
-from cypher.taxonomy import read_concepts
-from ingest.encoder import choose_encoder
-from models.index import Index, current_index
-from models.model import Model
-from models.scoring import Scorer
+from cypher.core.entities import Side
+from cypher.core.errors import NotReadyError
+from cypher.core.hashing import fingerprint
+from cypher.core.local_files import Bundle, LocalFiles
+from cypher.store import models as store
+from cypher.store.graph import Graph, State
+from cypher.store.loading import pin_encoder
+from cypher.store.records import read_ids, read_jobs, read_people
+from cypher.store.taxonomy import read_concepts
+from ingest.linking.encoder import choose_encoder
+from models.ranking.index import JobIndex, PeopleIndex
+from models.ranking.model import Model, can_serve
+from models.ranking.scorer import Scorer
+
+IndexT = TypeVar("IndexT", JobIndex, PeopleIndex)
+MODEL_FILE = "model"
+_INDEX_LAYOUT = 2
 
 
-def publish(graph: Graph, lease: str, model: Model) -> str:
+def publish(graph: Graph, files: LocalFiles, lease: str, model: Model) -> str:
     """The version is a hash of the content, so the same training gives the same version."""
-    content = to_bytes(model.data, model.arrays)
+    content = model.to_bundle().to_bytes()
     version = hashlib.blake2b(content, digest_size=6).hexdigest()
-    pin_encoder(graph, model.encoder.name)
-    model_store.publish(graph, lease, version, content)
-    LocalFiles(graph.settings).write("model", version, content)
+    pin_encoder(graph, model.embedder.encoder.name)
+    store.publish(graph, lease, version, model.manifest, content)
+    files.write(MODEL_FILE, version, content)
     return version
+
+
+class _IndexCopy(Generic[IndexT]):
+    """One side's index, in memory and on disk."""
+
+    def __init__(self, graph: Graph, files: LocalFiles, side: Side, load: Callable[[Bundle], IndexT]) -> None:
+        self._graph, self._files, self._side = graph, files, side
+        self._load: Callable[[Bundle], IndexT] = load
+        self._token = ""
+        self._index: IndexT | None = None
+
+    def at(self, token: str, revision: int, update: Callable[[IndexT | None, list[str]], IndexT]) -> IndexT:
+        """The index at `revision`. `update` adds the records with some ids to an index, or starts one with them."""
+        index = self._index
+        if token != self._token:
+            saved = self._files.read(self._side, token)
+            index = self._load(saved) if saved else None
+        if index and index.revision > revision:  # the database was restored from an older backup
+            index = None
+        if index is None or index.revision < revision:
+            changed = read_ids(self._graph, self._side, since=index.revision if index else None)
+            if changed or index is None:
+                index = replace(update(index, changed), revision=revision)
+                self._files.write(self._side, token, index.to_bundle().to_bytes())
+            else:
+                index = replace(index, revision=revision)
+        self._token, self._index = token, index
+        return index
 
 
 class Serving:
     """Safe to share between threads. Each request takes one Scorer and uses it throughout, so it never mixes models."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._lock = threading.RLock()
-        self._seen: State | None = None
-        self._scorer: Scorer | None = None
-        self._people = Index("User")
+    def __init__(self, graph: Graph, files: LocalFiles) -> None:
+        self._graph, self._files = graph, files
+        self._lock = threading.Lock()
+        self._current: tuple[State, Scorer] | None = None
+        self._jobs = _IndexCopy(graph, files, "Job", JobIndex.from_bundle)
+        self._people = _IndexCopy(graph, files, "User", PeopleIndex.from_bundle)
 
     def scorer(self) -> Scorer:
-        scorer, seen = self._scorer, self._seen
-        if scorer is None or self._graph.state() != seen:
+        current = self._current
+        if current is None or current[0] != self._graph.state():
             with self._lock:
-                scorer = self._catch_up(self._graph.state())
-        return scorer
+                state = self._graph.state()
+                current = self._current = state, self._catch_up(state)
+        return current[1]
+
+    def people(self, model: Model) -> PeopleIndex:
+        """After an erasure it is built anew."""
+
+        def update(index: PeopleIndex | None, ids: list[str]) -> PeopleIndex:
+            return (index or PeopleIndex.empty(model.embedder)).updated(model.embedder, read_people(self._graph, ids))
+
+        with self._lock:
+            state = self._graph.state()
+            token = fingerprint(_INDEX_LAYOUT, state.uuid, model.version, state.erasures)
+            return self._people.at(token, state.revision, update)
 
     def _catch_up(self, state: State) -> Scorer:
-        if state.model_version is None:
-            first = "" if state.uuid else "load data with `careerkg ingest`, then "
-            raise NotReadyError(f"There is no trained model yet: {first}run `careerkg train`.")
-        old = self._scorer
-        if old and self._seen and old.model.version == state.model_version and self._seen.erasures == state.erasures:
-            model = old.model
-        else:
-            version = state.model_version
-            bundle = LocalFiles(self._graph.settings).get(
-                "model", version, lambda: model_store.fetch(self._graph, version)
-            )
-            model = Model(version, *bundle, choose_encoder(state.encoder), lambda ids: read_concepts(self._graph, ids))
-        jobs = current_index(self._graph, state, model, old.jobs if old else Index("Job"))
+        model = self._model(state)
+
+        def update(index: JobIndex | None, ids: list[str]) -> JobIndex:
+            start = index or JobIndex.of(model.embedder, model.cells)
+            return start.updated(model.embedder, model.cells, read_jobs(self._graph, ids))
+
+        jobs = self._jobs.at(fingerprint(_INDEX_LAYOUT, state.uuid, model.version), state.revision, update)
         if not jobs.ids:
             raise NotReadyError("There are no jobs yet. Load some with `careerkg ingest --jobs FILE`.")
-        self._scorer = Scorer(model, jobs)
-        self._seen = state
-        return self._scorer
+        return Scorer(model, jobs)
 
-    def people(self, scorer: Scorer) -> Index:
-        with self._lock:
-            self._people = current_index(
-                self._graph,
-                replace(self._graph.state(), model_version=scorer.model.version),
-                scorer.model,
-                self._people,
-            )
-            return self._people
+    def _model(self, state: State) -> Model:
+        version = state.model_version
+        if version is None:
+            first = "" if state.uuid else "load data with `careerkg ingest`, then "
+            raise NotReadyError(f"There is no trained model yet: {first}run `careerkg train`.")
+        if self._current:
+            seen, scorer = self._current
+            # It remembers the concepts that it looked up, and an erasure or a hand edit may have removed some.
+            if (seen.model_version, seen.erasures, seen.uuid) == (version, state.erasures, state.uuid):
+                return scorer.model
+        manifest = store.read_manifest(self._graph, version)
+        if not (manifest and can_serve(manifest)):
+            raise NotReadyError(f"Model {version} does not fit this version of careerkg. Run `careerkg train`.")
+        return Model.from_bundle(
+            self._files.get(MODEL_FILE, version, partial(store.fetch, self._graph, version)),
+            version=version,
+            manifest=manifest,
+            encoder=choose_encoder(state.encoder),
+            lookup=partial(read_concepts, self._graph),
+        )

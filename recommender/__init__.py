@@ -3,18 +3,20 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-if TYPE_CHECKING:
-    from cypher.errors import CareerKGError
-    from models.facets import Filters
-    from recommender.api import CareerKG
-    from recommender.people import Person
+from cypher.core.errors import CareerKGError
+from cypher.core.filters import Filters
+from cypher.core.settings import Settings
 
-__all__ = ["CareerKG", "CareerKGError", "Filters", "Person"]
-_MODULES = dict(zip(__all__, ["recommender.api", "cypher.errors", "models.facets", "recommender.people"], strict=True))
+if TYPE_CHECKING:
+    from recommender.api import CareerKG
+    from recommender.subjects import Person
+
+__all__ = ["CareerKG", "CareerKGError", "Filters", "Person", "Settings"]
+_LAZY = {"CareerKG": "recommender.api", "Person": "recommender.subjects"}
 
 
 def __getattr__(name: str) -> Any:
-    """Loaded on first use, so that `careerkg --help` and `db status` need not import the driver."""
-    if name not in _MODULES:
+    """Loaded on first use, so that `careerkg --help` need not import the driver."""
+    if name not in _LAZY:
         raise AttributeError(name)
-    return getattr(import_module(_MODULES[name]), name)
+    return getattr(import_module(_LAZY[name]), name)

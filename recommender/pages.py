@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ingest.esco import CREDIT
+from cypher.core.concepts import ESCO_CREDIT
 from recommender.results import GraphPath, Node
 
 ROW_HEIGHT = 52
@@ -45,18 +45,18 @@ def draw(paths: Sequence[GraphPath]) -> Drawing:
         edges |= {(a, b): relation.type for a, b, relation in zip(keys, keys[1:], path.relations, strict=False)}
     boxes = {}
     for key, node in nodes.items():
-        end = key[0] in (0, 4)
-        y = ROW_HEIGHT * ((len(paths) - 1) / 2 if end else rows[key][0]) + ROW_HEIGHT / 2
+        column = key[0]
+        is_end = column in (0, len(_COLUMNS) - 1)
+        level = (len(paths) - 1) / 2 if is_end else rows[key][0]
         boxes[key] = Box(
-            node,
-            _COLUMNS[key[0]],
-            y,
-            120 if end else 174,
-            wrap(node.label, 16 if end else 25, max_lines=2, placeholder="…"),
+            node=node,
+            x=_COLUMNS[column],
+            y=ROW_HEIGHT * (level + 0.5),
+            width=120 if is_end else 174,
+            lines=wrap(node.label, 16 if is_end else 25, max_lines=2, placeholder="…"),
         )
-    return Drawing(
-        ROW_HEIGHT * len(paths), list(boxes.values()), [(boxes[a], boxes[b], name) for (a, b), name in edges.items()]
-    )
+    lines = [(boxes[a], boxes[b], name) for (a, b), name in edges.items()]
+    return Drawing(height=ROW_HEIGHT * len(paths), boxes=list(boxes.values()), lines=lines)
 
 
 def link(path: str, **parameters: Any) -> str:
@@ -71,7 +71,7 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(draw=draw, link=link, credit=CREDIT, standalone=False, demo=False)
+_templates.globals.update(draw=draw, link=link, credit=ESCO_CREDIT, standalone=False, demo=False)
 
 
 def render(template: str, **values: Any) -> str:

@@ -2,6 +2,10 @@
 
 from dataclasses import dataclass, field
 
+from ingest.summary import Summary as Summary
+
+MAIN_CONTRIBUTIONS = 10
+
 
 @dataclass(frozen=True)
 class Found:
@@ -35,13 +39,12 @@ class Terms:
 
     @property
     def words(self) -> list[str]:
-        doubt = "" if self.salary_comparable is not False else "pay not comparable" if self.salary else "pay unknown"
-        closes = self.closes and f"closes {self.closes}"
-        return [
-            w
-            for w in (self.location, "remote" if self.remote else "", self.employment_type, self.salary, doubt, closes)
-            if w
-        ]
+        words = [self.location, "remote" if self.remote else None, self.employment_type, self.salary]
+        if self.salary_comparable is False:
+            words.append("pay not comparable" if self.salary else "pay unknown")
+        if self.closes:
+            words.append(f"closes {self.closes}")
+        return [word for word in words if word]
 
 
 @dataclass(frozen=True)
@@ -153,17 +156,15 @@ class Explanation:
     def main_contributions(self) -> list[Contribution]:
         """The ten largest, and the rest as one."""
         by_size = sorted(self.contributions, key=lambda c: -abs(c.value))
-        main, rest = sorted(by_size[:10], key=lambda c: -c.value), by_size[10:]
-        return main + [Contribution("rest", f"{len(rest)} smaller ones", sum(c.value for c in rest), "rest")] * bool(
-            rest
-        )
+        main = sorted(by_size[:MAIN_CONTRIBUTIONS], key=lambda c: -c.value)
+        if rest := by_size[MAIN_CONTRIBUTIONS:]:
+            main.append(Contribution("rest", f"{len(rest)} smaller ones", sum(c.value for c in rest), "rest"))
+        return main
 
 
 @dataclass(frozen=True)
 class SkillAdvice:
-    """Of the jobs near the person that ask for the skill: how many become a stronger match, and their mean gain
-    in fit.
-    """
+    """Of the near jobs that ask for the skill: how many become a stronger match, and their mean gain in fit."""
 
     id: str
     label: str

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import settings
 
 from benchmarks.common import DATA, ESCO
-from cypher.server import LocalServer
-from cypher.settings import Settings
-from recommender import CareerKG, demo
-from tests.support import cli, load_taxonomy
+from cypher.core.settings import Settings
+from cypher.local.server import LocalServer
+from recommender import CareerKG
+from recommender.demo.sample import records
+from tests.support import cli, copy_of, load_taxonomy, restore, wipe
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
@@ -38,24 +39,32 @@ def shared_home(tmp_path_factory):
 def empty(shared_home):
     """An empty graph on a server that tests share."""
     with CareerKG(Settings(shared_home)) as kg:
-        kg.graph.run("MATCH (n) DETACH DELETE n", {}, write=True)
+        wipe(kg)
         yield kg
 
 
+@pytest.fixture(scope="session")
+def trained_once(shared_home):
+    with CareerKG(Settings(shared_home)) as kg:
+        wipe(kg)
+        load_taxonomy(kg)
+        people, jobs = records(seed=1, people=42, jobs=126)
+        kg.ingest(users=people, jobs=jobs, source="sample")
+        kg.train()
+        return copy_of(kg)
+
+
 @pytest.fixture
-def small(empty):
+def small(trained_once, empty):
     """A trained graph of the demo's kind that a test may change."""
-    load_taxonomy(empty)
-    people, jobs = demo.sample(seed=1, people=42, jobs=126)
-    empty.ingest(users=people, jobs=jobs, source="sample")
-    empty.train()
+    restore(empty, trained_once)
     return empty
 
 
 @pytest.fixture(scope="session")
 def demo_home(tmp_path_factory):
     for path in _home(tmp_path_factory.mktemp("demo")):
-        cli(path, "demo")
+        cli(path, "demo", NEO4J_URI="bolt://127.0.0.1:1")  # which the demo must ignore
         yield path
 
 
@@ -89,6 +98,6 @@ def _esco(esco_home):
 @pytest.fixture
 def esco(_esco):
     """A graph with ESCO, and no people, jobs or model."""
-    _esco.graph.run("MATCH (n:User|Job) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", {}, write=True)
-    _esco.graph.write("MATCH (g:CareerKG) REMOVE g.model_version")
+    _esco.workspace.graph.run("MATCH (n:User|Job) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", {}, write=True)
+    _esco.workspace.graph.write("MATCH (g:CareerKG) REMOVE g.model_version")
     return _esco

@@ -17,8 +17,9 @@ import uvicorn
 from click.testing import CliRunner
 from fpdf import FPDF
 
-from cypher.taxonomy import write_taxonomy
-from recommender import demo
+from ingest.record import READER_VERSION
+from ingest.values.pay import parse_pay
+from recommender.actions import demo
 from recommender.cli import main
 from recommender.web.app import create_app
 from recommender.web.guard import Access
@@ -60,8 +61,47 @@ def cli_json(home, *arguments):
 
 
 def load_taxonomy(kg):
-    concepts, edges = demo.taxonomy()
-    write_taxonomy(kg.graph, concepts, edges, {concept.id: concept.kind for concept in concepts})
+    demo.load_taxonomy(kg.workspace)
+
+
+def wipe(kg):
+    kg.workspace.graph.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", {}, write=True)
+
+
+def copy_of(kg):
+    """Every node and link of a small graph, for `restore`."""
+    graph = kg.workspace.graph
+    nodes = graph.read("MATCH (n) RETURN labels(n)[0], collect([elementId(n), properties(n)])")
+    links = graph.read("MATCH (a)-[r]->(b) RETURN type(r), collect([elementId(a), elementId(b), properties(r)])")
+    return nodes, links
+
+
+def restore(kg, copy):
+    """Into an empty graph. It takes a tenth of the time of loading and training again."""
+    graph, (nodes, links), ids = kg.workspace.graph, copy, {}
+    for label, rows in nodes:
+        query = f"UNWIND $rows AS row CREATE (n:{label}) SET n = row[1] RETURN row[0] AS old, elementId(n) AS new"
+        ids |= {row["old"]: row["new"] for row in graph.run(query, {"rows": rows}, write=True)}
+    for name, rows in links:
+        graph.write(
+            "UNWIND $rows AS row MATCH (a) WHERE elementId(a) = row[0] MATCH (b) WHERE elementId(b) = row[1] "
+            f"CREATE (a)-[r:{name}]->(b) SET r = row[2]",
+            rows=[[ids[a], ids[b], properties] for a, b, properties in rows],
+        )
+    graph.renew_identity()
+
+
+def held(kg, user):
+    """The labels of a person's skills."""
+    return {row["s"] for row in kg.query("MATCH (:User {id: $u})-[:has_skill]->(s) RETURN s.label AS s", {"u": user})}
+
+
+def everything_stored(kg):
+    """The text of every node and link, the model included, and of every local file."""
+    graph = kg.workspace.graph
+    values = graph.column("MATCH (n) RETURN properties(n) UNION ALL MATCH ()-[n]->() RETURN properties(n)")
+    files = b"".join(path.read_bytes() for path in kg.workspace.settings.folder("cache").iterdir())
+    return repr(values).encode() + files
 
 
 def jobs_of(result):
@@ -105,6 +145,25 @@ def service(kg, token="", log_days=180):
         thread.join()
 
 
+@contextmanager
+def small_disk(folder, megabytes):
+    """Mounts a disk of that size on the folder, and gives a function that sets how many kilobytes are free."""
+    folder.mkdir(parents=True)
+    if not shutil.which("mount") or subprocess.call(
+        ["mount", "-t", "tmpfs", "-o", f"size={megabytes}m", "none", folder]
+    ):
+        pytest.skip("needs the right to mount a small disk")
+
+    def leave_free(kilobytes):
+        size = shutil.disk_usage(folder).used + 1024 * kilobytes
+        subprocess.check_call(["mount", "-o", f"remount,size={max(size, 4096)}", folder])
+
+    try:
+        yield leave_free
+    finally:
+        subprocess.check_call(["umount", "--lazy", folder])
+
+
 def wait_for(condition, seconds=120):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -122,3 +181,11 @@ def chromium_page():
         browser = playwright.chromium.launch(executable_path=program)
         yield browser.new_page(viewport={"width": 1280, "height": 900})
         browser.close()
+
+
+def read_pay_better(monkeypatch):
+    """Stand in for a later release, whose reader knows that a grand is a thousand."""
+    monkeypatch.setattr(
+        "ingest.reading.parse_pay", lambda text, **more: parse_pay(text.replace(" grand", ",000"), **more)
+    )
+    monkeypatch.setattr("ingest.staging.READER_VERSION", READER_VERSION + 1)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cypher.core.filters import Filters
 from recommender.cli import show
 from recommender.cli.common import (
     FILE,
@@ -13,16 +14,16 @@ from recommender.cli.common import (
     connect,
     emit,
     filter_options,
-    filters_of,
     flag,
     k_option,
     options,
     ray_option,
     say,
 )
+from recommender.results import Explanation, Recommendations
 
 if TYPE_CHECKING:
-    from recommender.people import Person
+    from recommender.subjects import Person
 
 person_options = options(
     click.option("--user", metavar="ID", help="A stored person."),
@@ -39,13 +40,12 @@ html_option = click.option("--html", type=FILE, help="Also write a self-containe
 def _person(given: dict[str, Any], everyone: bool = False) -> "Person":
     """Takes the person's options out of `given`."""
     user, skills, cv, tried = (given.pop(name) for name in ("user", "skills", "cv", "with_skill"))
-    if sum(value is not None for value in (user, skills, cv)) + everyone != 1 or (everyone and tried):
-        raise click.UsageError(
-            "Give one of --user, --skills and --cv" + ", or --all." * ("everyone" in click.get_current_context().params)
-        )
-    from ingest.documents import read_document
-    from ingest.records import names
-    from recommender.people import Person
+    chosen = sum(value is not None for value in (user, skills, cv)) + everyone
+    if chosen != 1 or (everyone and tried):
+        takes_all = "everyone" in click.get_current_context().params
+        raise click.UsageError("Give one of --user, --skills and --cv" + (", or --all." if takes_all else "."))
+    from recommender.actions.reading import names, read_document
+    from recommender.subjects import Person
 
     return Person(user, [*names(skills), *tried], text=read_document(cv) if cv else "")
 
@@ -59,22 +59,25 @@ def _person(given: dict[str, Any], everyone: bool = False) -> "Person":
 @ray_option
 def recommend(everyone: bool, k: int, explained: bool, ray: str | None, **given: Any) -> None:
     """Rank jobs for a person."""
-    person, kg, filters = _person(given, everyone), connect(), filters_of(given)
-    for result in kg.recommend_all(k, filters, ray=ray) if everyone else [kg.recommend(person, k, filters)]:
-        jobs = [job.job for job in result.recommendations] if explained else []
-        reasons = (
-            kg.explain_many(result.user if everyone and result.user else person, jobs, filters=filters) if jobs else []
-        )
-        if reasons and flag("json"):
-            rows = [
-                asdict(job) | {"explanation": reason}
-                for job, reason in zip(result.recommendations, reasons, strict=True)
-            ]
-            emit(asdict(result) | {"recommendations": rows}, "")
-            continue
-        emit(result, show.recommendations)
-        for reason in reasons:
-            show.explanation(reason)
+    person, kg, filters = _person(given, everyone), connect(), Filters(**given)
+    results = kg.recommend_all(k, filters, ray=ray) if everyone else [kg.recommend(person, k, filters)]
+    for result in results:
+        if explained and result.recommendations:
+            whom = result.user if everyone and result.user else person
+            _emit_explained(result, kg.explain_many(whom, [job.job for job in result.recommendations], filters=filters))
+        else:
+            emit(result, show.recommendations)
+
+
+def _emit_explained(result: Recommendations, explanations: list[Explanation]) -> None:
+    if flag("json"):
+        pairs = zip(result.recommendations, explanations, strict=True)
+        rows = [asdict(job) | {"explanation": explanation} for job, explanation in pairs]
+        emit(asdict(result) | {"recommendations": rows}, "")
+        return
+    show.recommendations(result)
+    for explanation in explanations:
+        show.explanation(explanation)
 
 
 @command()
@@ -83,7 +86,7 @@ def recommend(everyone: bool, k: int, explained: bool, ray: str | None, **given:
 @filter_options("--max-salary")
 def candidates(job: str, k: int, **given: Any) -> None:
     """Rank people for a job."""
-    emit(connect().candidates(job, k, filters_of(given)), show.candidates)
+    emit(connect().candidates(job, k, Filters(**given)), show.candidates)
 
 
 @command()
@@ -95,7 +98,7 @@ def candidates(job: str, k: int, **given: Any) -> None:
 def explain(job: str, method: str, html: Path | None, **given: Any) -> None:
     """Say why a job fits a person, or why it does not."""
     person = _person(given)
-    result = connect().explain(person, job, method, filters_of(given))
+    result = connect().explain(person, job, method, Filters(**given))
     if html:
         from recommender.pages import render
 
@@ -112,7 +115,7 @@ def explain(job: str, method: str, html: Path | None, **given: Any) -> None:
 def advise(target: str | None, k: int, **given: Any) -> None:
     """Skills to learn next, and career steps."""
     person = _person(given)
-    emit(connect().advise(person, target, k, filters_of(given)), show.advice)
+    emit(connect().advise(person, target, k, Filters(**given)), show.advice)
 
 
 @command()

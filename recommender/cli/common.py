@@ -14,12 +14,12 @@ from typing import TYPE_CHECKING, Any
 import click
 import orjson
 
-from cypher.errors import CareerKGError, NotReadyError
-from cypher.progress import log
-from cypher.settings import Settings
+from cypher.core.errors import CareerKGError
+from cypher.core.limits import MAX_RESULTS
+from cypher.core.progress import log
+from cypher.core.settings import Settings
 
 if TYPE_CHECKING:
-    from models.facets import Filters
     from recommender.api import CareerKG
 
 Command = Callable[..., None]
@@ -46,19 +46,7 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
     def decorate(function: Command) -> click.Command:
         @functools.wraps(function)
         def run(**arguments: Any) -> None:
-            # Imports and loads make millions of objects and few cycles. The default collector spends seconds on them.
-            gc.set_threshold(200_000, 20, 20)
-            _import_driver()
-            if isinstance(
-                sys.stdout, io.TextIOWrapper
-            ):  # a pipe or console that lacks a character must not end the command
-                sys.stdout.reconfigure(errors="replace")
-            if not sys.warnoptions:
-                warnings.simplefilter("ignore")
-            logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not for our users
-            handler = logging.StreamHandler()
-            log.handlers, log.propagate = [handler], False
-            log.setLevel(logging.INFO)
+            _prepare_process()
             try:
                 function(**arguments)
             except BrokenPipeError:
@@ -66,18 +54,29 @@ def command(name: str | None = None, group: click.Group | None = None) -> Callab
             except CareerKGError as error:
                 raise click.ClickException(printable(error)) from error
             except OSError as error:
-                raise click.ClickException(
-                    printable(f"{error.filename}: {error.strerror}." if error.filename else error)
-                ) from error
+                message = f"{error.filename}: {error.strerror}." if error.filename else error
+                raise click.ClickException(printable(message)) from error
 
-        made = (group.command if group else click.command)(
-            name, context_settings={"help_option_names": ["-h", "--help"]}
-        )(run)
+        make = group.command if group else click.command
+        made = make(name, context_settings={"help_option_names": ["-h", "--help"]})(run)
         for flag, text in (("--json", "Print only JSON on standard output."), ("--demo", "Use the demo's graph.")):
             made.params.append(click.Option([flag], is_flag=True, expose_value=False, callback=_remember, help=text))
         return made
 
     return decorate
+
+
+def _prepare_process() -> None:
+    # Imports and loads make millions of objects and few cycles. The default collector spends seconds on them.
+    gc.set_threshold(200_000, 20, 20)
+    _import_driver()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a pipe or console that lacks a character must not end the command
+    if not sys.warnoptions:
+        warnings.simplefilter("ignore")
+    logging.getLogger().addHandler(logging.NullHandler())  # libraries' notes are not for our users
+    log.handlers, log.propagate = [logging.StreamHandler()], False
+    log.setLevel(logging.INFO)
 
 
 def flag(name: str) -> bool:
@@ -98,9 +97,7 @@ def emit(result: Any, show: Callable[[Any], None] | str) -> None:
 
 
 def _import_driver() -> None:
-    """The driver imports pandas if it can, for conversions that no command uses. That would double the start-up
-    time.
-    """
+    """The driver imports pandas if it can, for conversions that no command uses. That would double the start-up."""
     hidden = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
     try:
@@ -116,23 +113,9 @@ def own_settings() -> Settings:
 
 
 def settings_with_data(required: bool = True) -> Settings:
-    """The user's own graph, or the demo's while they have no data and no NEO4J_URI."""
-    from cypher.server import LocalServer
+    from recommender.actions import database
 
-    settings = own_settings()
-    if settings.connection:
-        return settings
-    created = LocalServer(settings).created
-    if not settings.demo and LocalServer(settings.for_demo()).created:
-        from cypher.backup import has_data
-
-        if not has_data(settings):
-            say("You have no data of your own yet, so this uses the demo's synthetic graph.")
-            return settings.for_demo()
-    if required and not created:
-        own = "" if settings.demo else ", or load your own with `careerkg ingest`"
-        raise NotReadyError(f"There is no data yet. Run `careerkg demo`{own}.")
-    return settings
+    return database.settings_with_data(own_settings(), required)
 
 
 def connect(settings: Settings | None = None) -> "CareerKG":
@@ -158,7 +141,7 @@ ray_option = click.option("--ray", metavar="ADDRESS", help="Share the work over 
 
 def k_option(default: int = 5) -> Callable[[Command], Command]:
     return click.option(
-        "-k", type=click.IntRange(1, 1000), default=default, show_default=True, help="How many results."
+        "-k", type=click.IntRange(1, MAX_RESULTS), default=default, show_default=True, help="How many results."
     )
 
 
@@ -175,9 +158,3 @@ def filter_options(*salary_names: str) -> Callable[[Command], Command]:
         click.option("--employment-type", help="full-time, part-time, contract, temporary, internship or volunteer."),
         as_of_option,
     )
-
-
-def filters_of(given: dict[str, Any]) -> "Filters":
-    from models.facets import Filters
-
-    return Filters(**given)

@@ -2,90 +2,69 @@
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from cypher.errors import CareerKGError
-from cypher.server import LocalServer
-from cypher.settings import Settings
 from recommender.cli.common import FILE, command, connect, emit, own_settings, say, settings_with_data
+
+if TYPE_CHECKING:
+    from recommender.actions.database import Status
 
 db = click.Group("db", help="The local Neo4j server.")
 replace_option = click.option("--replace", is_flag=True, help="Overwrite what is there.")
 
 
-def _local(settings: Settings) -> Settings:
-    if settings.connection:
-        raise CareerKGError(
-            "NEO4J_URI is set, and this command manages only the local server. Use that server's own tools."
-        )
-    return settings
-
-
-def _report(settings: Settings) -> None:
-    if settings.connection:
-        connect(settings)
-        emit(
-            {"running": True, "uri": settings.connection.uri, "pid": None},
-            f"Neo4j answers at {settings.connection.uri} (NEO4J_URI).",
-        )
-        return
-    server = LocalServer(settings)
-    state = server.status()
-    status = {"running": bool(state), "uri": state and state.uri, "pid": state and state.pid, "demo": settings.demo}
-    name = "The demo's Neo4j" if settings.demo else "Neo4j"
-    text = (
-        f"{name} is running at {state.uri} (pid {state.pid}). User neo4j; the password is in {server.password_file}"
-        if state
-        else f"{name} is stopped."
-    )
-    emit(status | {"password_file": str(server.password_file)}, text)
+def _report(status: "Status") -> None:
+    name = "The demo's Neo4j" if status.demo else "Neo4j"
+    if not status.running:
+        text = f"{name} is stopped."
+    elif status.pid is None:
+        text = f"Neo4j answers at {status.uri} (NEO4J_URI)."
+    else:
+        text = f"{name} is running at {status.uri} (pid {status.pid}). "
+        text += f"User neo4j; the password is in {status.password_file}"
+    emit(status, text)
 
 
 @command(group=db)
 def start() -> None:
     """Start the server. Other commands do this by themselves."""
-    if not (settings := own_settings()).connection:
-        LocalServer(settings).connection()
-    _report(settings)
+    from recommender.actions import database
+
+    _report(database.start(own_settings()))
 
 
 @command(group=db)
 def stop() -> None:
     """Stop the server, and the demo's."""
-    settings = _local(own_settings())
-    stopped = [LocalServer(each).stop() for each in dict.fromkeys([settings, settings.for_demo()])]
-    emit({"running": False, "stopped": any(stopped)}, "Neo4j is stopped." if any(stopped) else "Neo4j was not running.")
+    from recommender.actions import database
+
+    stopped = database.stop(own_settings())
+    emit({"running": False, "stopped": stopped}, "Neo4j is stopped." if stopped else "Neo4j was not running.")
 
 
 @command(group=db)
 def status() -> None:
     """Say whether the server is running, and where."""
-    settings = own_settings()
-    only_demo = (
-        not settings.connection and not LocalServer(settings).created and LocalServer(settings.for_demo()).created
-    )
-    _report(settings.for_demo() if only_demo else settings)
+    from recommender.actions import database
+
+    _report(database.status(own_settings()))
 
 
 @command(group=db)
 @click.option("--user", metavar="ID", help="Open this person's paths to their best jobs.")
 def browser(user: str | None) -> None:
     """Open Neo4j Browser with the guide."""
-    from cypher.browser import browser_url
-    from cypher.records import read_entity
+    from recommender.actions import database
 
-    settings = _local(settings_with_data(required=False))
-    graph, server = connect(settings).graph, LocalServer(settings)
-    if user:
-        read_entity(graph, "User", user)
-    if not ((state := server.status()) and server.browser_jar.exists()):
-        raise CareerKGError("Neo4j Browser could not be downloaded. Run `careerkg db stop` and try again.")
-    url = browser_url(state.http, state.bolt, user)
-    emit({"url": url, "password_file": str(server.password_file)}, url)
-    say(f"Sign in as neo4j, with the password in {server.password_file}")
+    settings = settings_with_data(required=False)
+    database.local_server(settings)
+    link = database.browser_link(connect(settings).workspace, user)
+    emit(link._asdict(), link.url)
+    say(f"Sign in as neo4j, with the password in {link.password_file}")
     if sys.stdout.isatty():
-        click.launch(url)
+        click.launch(link.url)
 
 
 @command(group=db)
@@ -93,9 +72,9 @@ def browser(user: str | None) -> None:
 @replace_option
 def dump(file: Path, replace: bool) -> None:
     """Back up the whole graph, model included. The server pauses meanwhile."""
-    from cypher import backup
+    from recommender.actions import database
 
-    backup.dump(_local(settings_with_data()), file, replace)
+    database.dump(settings_with_data(), file, replace)
     emit({"dump": str(file)}, f"Wrote {file}")
 
 
@@ -103,10 +82,10 @@ def dump(file: Path, replace: bool) -> None:
 @click.argument("file", type=FILE)
 @replace_option
 def load(file: Path, replace: bool) -> None:
-    """Restore a dump."""
-    from cypher import backup
+    """Restore a dump. One from an earlier release is upgraded."""
+    from recommender.actions import database
 
-    backup.load(_local(own_settings()), file, replace)
+    database.load(own_settings(), file, replace)
     emit({"loaded": str(file)}, f"Loaded {file}")
 
 

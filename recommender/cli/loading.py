@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from cypher.settings import Settings
+from cypher.core.settings import Settings
 from recommender.cli import show
 from recommender.cli.common import (
     FILE,
@@ -25,10 +25,10 @@ from recommender.cli.common import (
 @command()
 def demo() -> None:
     """Load a synthetic sample, train, and recommend jobs for user_99."""
-    from recommender.demo import USER, prepare
+    from recommender.actions.demo import USER, prepare
 
     kg = connect(Settings.from_env().for_demo())
-    prepare(kg)
+    prepare(kg.workspace)
     result = kg.recommend(USER)
     say("Every person and job in the demo is synthetic.")
     emit(result, show.recommendations)
@@ -62,14 +62,17 @@ def ingest(folder: Path | None, **given: Any) -> None:
     """Add or update the taxonomy, people and jobs. FOLDER holds cvs.json, skills.json and jvs.json."""
     if not (folder or any(given[name] for name in ("esco", "skills", "users", "jobs"))):
         raise click.UsageError("Give a FOLDER, or --esco, --skills, --users or --jobs.")
+    from recommender.actions import overview
+
     kg = connect(own_settings())
     emit(kg.ingest(folder, **given), show.summary)
-    counts = kg.graph.counts()
+    counts = overview.counts(kg.workspace)
     if given["dry_run"]:
         say("This was a dry run: nothing was written. Next: run it again without --dry-run.")
-    elif not counts["jobs"]:
-        say("Next: `careerkg ingest" + " --users CV_FOLDER" * (not counts["users"]) + " --jobs FILE`.")
-    elif not kg.graph.state().model_version:
+    elif not counts.jobs:
+        users = "" if counts.users else "--users CV_FOLDER "
+        say(f"Next: `careerkg ingest {users}--jobs FILE`.")
+    elif not overview.model_version(kg.workspace):
         say("Next: `careerkg train`.")
     else:
         say("`careerkg recommend` uses these at once. `careerkg refresh` updates the rankings that Cypher sees.")
@@ -88,20 +91,18 @@ def ingest(folder: Path | None, **given: Any) -> None:
 @ray_option
 def train(recipe: str, seed: int, tuned: bool, qrels: Path | None, ray: str | None) -> None:
     """Train a model, publish it, and write vectors and rankings to the graph."""
+    from recommender.actions import overview
+
     kg = connect()
     if recipe == "paper":
         emit(kg.paper_baseline(qrels, seed), show.evaluation)
         return
     result = kg.train(seed=seed, tuned=tuned, qrels=qrels, ray=ray)
-    emit(
-        result,
-        "\n".join([f"Model {result.model_version} is live. People ranked: {result.people_ranked:,}.", *result.notes]),
-    )
-    someone = kg.query("MATCH (u:User) WHERE size(u.recommended_jobs) > 0 RETURN u.id AS id LIMIT 1")
-    say(
-        f"Next: `careerkg "
-        f"recommend {'--user ' + shlex.quote(someone[0]['id']) if someone else '--cv FILE'}`, or `careerkg serve`."
-    )
+    headline = f"Model {result.model_version} is live. People ranked: {result.people_ranked:,}."
+    emit(result, "\n".join([headline, *result.notes]))
+    someone = overview.someone_ranked(kg.workspace)
+    whom = f"--user {shlex.quote(someone)}" if someone else "--cv FILE"
+    say(f"Next: `careerkg recommend {whom}`, or `careerkg serve`.")
 
 
 @command()

@@ -2,22 +2,19 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from recommender.cli.common import printable
 from recommender.results import (
     Advice,
     Candidates,
-    Contribution,
     Explanation,
     GraphPath,
     ProfileView,
     Recommendations,
+    Summary,
     Terms,
 )
-
-if TYPE_CHECKING:
-    from ingest.loader import Summary
 
 _COLOURS = {"strong": "green", "fair": "yellow", "weak": "red"}
 Cell = object | tuple[str, str]  # text, or text and its style
@@ -53,11 +50,8 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[Cell]], spaced: bool =
 
 
 def some(labels: Sequence[str], most: int = 4) -> str:
-    return (
-        "; ".join(labels[:most]) + (f" (+{len(labels) - most} more)" if len(labels) > most else "")
-        if labels
-        else "none"
-    )
+    shown = "; ".join(labels[:most]) or "none"
+    return f"{shown} (+{len(labels) - most} more)" if len(labels) > most else shown
 
 
 def _about(title: str, id_: str, terms: Terms) -> str:
@@ -113,11 +107,8 @@ def _bar(value: float, largest: float) -> tuple[str, str]:
 
 
 def explanation(result: Explanation) -> None:
-    line(
-        f"{result.title} ({result.job}): Q-value {result.q_value:.3f}"
-        + (f", place {result.rank}" if result.rank else ""),
-        "bold",
-    )
+    place = f", place {result.rank}" if result.rank else ""
+    line(f"{result.title} ({result.job}): Q-value {result.q_value:.3f}{place}", "bold")
     line(" ".join(filter(None, [result.sentence, result.why_not])))
     rows: list[tuple[Cell, ...]] = [(("matched", "green"), s.label, s.evidence) for s in result.matched_skills]
     rows += [
@@ -127,17 +118,21 @@ def explanation(result: Explanation) -> None:
     table(["", "Skill", "From the CV"], [*rows, (("missing", "red"), some(result.missing_skills, 10), None)])
     for path in result.paths:
         line(f"  {path_text(path)}")
-    if shown := result.main_contributions:
-        largest = max(abs(c.value) for c in shown) or 1
+    if result.contributions:
+        _contributions(result)
+
+
+def _contributions(result: Explanation) -> None:
+    shown = result.main_contributions
+    largest = max(abs(c.value) for c in shown) or 1
+    headers = ["Contribution", "", "LIME" if result.method == "lime" else "SHAP"]
+    rows: list[list[Cell]] = [[c.label, _bar(c.value, largest), f"{c.value:+.3f}"] for c in shown]
+    if result.lime:
         lime = {(c.kind, c.id): f"{c.value:+.3f}" for c in result.lime}
-
-        def row(c: Contribution) -> list[Cell]:
-            return [c.label, _bar(c.value, largest), f"{c.value:+.3f}", *([lime.get((c.kind, c.id))] if lime else [])]
-
-        table(
-            ["Contribution", "", "LIME" if result.method == "lime" else "SHAP", *(["LIME"] if lime else [])],
-            map(row, shown),
-        )
+        headers.append("LIME")
+        for row, contribution in zip(rows, shown, strict=True):
+            row.append(lime.get((contribution.kind, contribution.id)))
+    table(headers, rows)
 
 
 def advice(result: Advice) -> None:
@@ -148,11 +143,12 @@ def advice(result: Advice) -> None:
     else:
         line("No single skill would improve these matches.")
     if result.start:
-        line(f"Route from {result.start.label}{' (inferred from skills)' * result.start.inferred}", "bold")
-        rows_ = [
+        inferred = " (inferred from skills)" if result.start.inferred else ""
+        line(f"Route from {result.start.label}{inferred}", "bold")
+        steps = [
             (n, step.label, step.open_jobs, some(step.skills_to_gain, 5)) for n, step in enumerate(result.route, 1)
         ]
-        table(["Step", "Occupation", "Open jobs", "Skills to gain"], rows_)
+        table(["Step", "Occupation", "Open jobs", "Skills to gain"], steps)
 
 
 def profile(result: ProfileView) -> None:
@@ -166,7 +162,7 @@ def profile(result: ProfileView) -> None:
             line(f"No {name.lower()} found.")
 
 
-def summary(result: "Summary") -> None:
+def summary(result: Summary) -> None:
     for name, mapping in result.columns.items():
         line(f"{name}: " + ", ".join(f"{field} = {header}" for field, header in mapping.items()), "dim")
     table(
@@ -211,9 +207,7 @@ def evaluation(result: dict[str, Any]) -> None:
         line("Link prediction by TransE on an 85/15 split: MRR {mrr:.3f}, hits@10 {hits_at_10:.3f}.".format(**links))
     if checked := result.get("faithfulness"):
         line(
-            "Over {people} people, removing the three top-credited skills moves the "
-            "fit {shap_ratio:.1f} (SHAP) and {lime_ratio:.1f} (LIME) "
-            "times as much as three at random. The two agree with a rank correlation of {rank_correlation:.2f}.".format(
-                **checked
-            )
+            f"Over {checked['people']} people, removing the three top-credited skills moves the fit "
+            f"{checked['shap_ratio']:.1f} (SHAP) and {checked['lime_ratio']:.1f} (LIME) times as much as three at "
+            f"random. The two agree with a rank correlation of {checked['rank_correlation']:.2f}."
         )

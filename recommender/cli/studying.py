@@ -6,7 +6,6 @@ from typing import Any
 import click
 import orjson
 
-from cypher.named_queries import named_queries
 from recommender.cli import show
 from recommender.cli.common import FILE, as_of_option, command, connect, emit, k_option, pairs, say, settings_with_data
 
@@ -42,14 +41,13 @@ def _rows(rows: list[dict[str, Any]]) -> None:
 @click.option(
     "--param", multiple=True, metavar="NAME=VALUE", callback=pairs, help="A parameter. VALUE is JSON, or else text."
 )
-@click.option("--write", is_flag=True, help="Allow the query to change the graph.")
+@click.option("--write", is_flag=True, help="Allow the query to do more than read.")
 def query(cypher: str | None, param: list[tuple[str, str]], write: bool) -> None:
     """Run Cypher or a named query. With neither, list the named ones."""
     if cypher is None:
-        emit(
-            [{"name": q.name, "parameters": list(q.examples), "answers": q.purpose} for q in named_queries().values()],
-            _rows,
-        )
+        from recommender.actions.querying import catalogue
+
+        emit(catalogue(), _rows)
         return
     kg = connect(settings_with_data(required=False))
     emit(kg.query(cypher, {name: _value(text) for name, text in param}, write=write), _rows)
@@ -75,13 +73,8 @@ def tune(**given: Any) -> None:
     """Search for better training settings. Run it again to carry on."""
     result = connect().tune(**given)
     settings = ", ".join(f"{name} = {value}" for name, value in result["best"]["settings"].items())
-    emit(
-        result,
-        (
-            f"Best of {len(result['trials'])} trials, judged on {result['judged_on']}: "
-            f"nDCG@10 {result['best']['ndcg']:.3f} with {settings}."
-        ),
-    )
+    best = f"Best of {len(result['trials'])} trials, judged on {result['judged_on']}"
+    emit(result, f"{best}: nDCG@10 {result['best']['ndcg']:.3f} with {settings}.")
     say("Next: `careerkg train --tuned`.")
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 import click
 import orjson
 
+from cypher.core.entities import FEEDBACK_KINDS
 from recommender.cli import show
-from recommender.cli.common import FILE, command, connect, emit
+from recommender.cli.common import FILE, command, connect, emit, say
 
 job = click.Group("job", help="Close a job, or open it again.")
 user = click.Group("user", help="See, correct, export or erase what is held on a person.")
@@ -62,12 +63,8 @@ def export(id_: str) -> None:
 def served(id_: str) -> None:
     """The rankings that the service has given a person."""
     entries = connect().served_rankings(id_)
-    emit(
-        entries,
-        lambda _: show.table(
-            ["When", "Model", "Jobs"], [(e["at"][:19], e["model_version"], ", ".join(e["jobs"])) for e in entries]
-        ),
-    )
+    rows = [(entry["at"][:19], entry["model_version"], ", ".join(entry["jobs"])) for entry in entries]
+    emit(entries, lambda _: show.table(["When", "Model", "Jobs"], rows))
 
 
 @command("erase", user)
@@ -75,6 +72,8 @@ def served(id_: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def erase(id_: str, yes: bool) -> None:
     """Remove a person from the graph, the caches and the log, for good."""
+    from recommender.actions.rights import automatic_backups
+
     kg = connect()
     kg.export_user(id_)  # an unknown id fails before the question
     if not yes:
@@ -84,6 +83,8 @@ def erase(id_: str, yes: bool) -> None:
         {"user": id_, "erased": True},
         f"{id_} is erased, and later loads will leave that id out. Older dumps still hold them.",
     )
+    for path in automatic_backups(kg.workspace):
+        say(f"They may also be in the automatic backup {path}. Delete it once you no longer need it.")
 
 
 @command("readmit", user)
@@ -101,7 +102,7 @@ def readmit(id_: str) -> None:
 @click.argument("file", type=FILE, required=False)
 @click.option("--user", "user_id", metavar="ID")
 @click.option("--job", "job_id", metavar="ID")
-@click.option("--kind", type=click.Choice(["viewed", "applied", "dismissed", "hired"]))
+@click.option("--kind", type=click.Choice(FEEDBACK_KINDS))
 def feedback(file: Path | None, user_id: str | None, job_id: str | None, kind: str | None) -> None:
     """Record one event, or a FILE with the columns user, job and kind."""
     if file and not (user_id or job_id or kind):

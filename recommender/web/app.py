@@ -11,10 +11,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
-from cypher.errors import CareerKGError, ConflictError, InputError, NotFoundError, NotReadyError
-from cypher.people import expire_log
-from cypher.progress import log
-from ingest.esco import CREDIT
+from cypher.core.concepts import ESCO_CREDIT
+from cypher.core.errors import CareerKGError, ConflictError, InputError, NotFoundError, NotReadyError
+from cypher.core.progress import log
+from recommender.actions import recommending, rights
 from recommender.api import CareerKG
 from recommender.web import routes, views
 from recommender.web.guard import Access, Guard
@@ -54,15 +54,16 @@ def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
 
             while not stopping.is_set():
                 with suppress(CareerKGError):
-                    kg.serving.scorer()
-                    expire_log(kg.graph, log_days)
+                    rights.expire_log(kg.workspace, log_days)
+                with suppress(CareerKGError):
+                    recommending.warm_up(kg.workspace)
                 stopping.wait(3600)
 
         threading.Thread(target=keep_house, daemon=True).start()
         yield
         stopping.set()
 
-    description = f"Explainable job recommendations. {CREDIT}"
+    description = f"Explainable job recommendations. {ESCO_CREDIT}"
     app = FastAPI(
         title="careerkg", version="1", description=description, docs_url=None, redoc_url=None, lifespan=lifespan
     )

@@ -14,8 +14,8 @@ from starlette.exceptions import HTTPException
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cypher.errors import InputError
-from ingest.files import MAX_DOCUMENT_BYTES, MEGABYTE
+from cypher.core.errors import InputError
+from cypher.core.limits import MAX_DOCUMENT_BYTES, MEGABYTE
 
 MIN_TOKEN = 16
 _TOO_LARGE = f"The request is larger than the limit of {MAX_DOCUMENT_BYTES // MEGABYTE} MB."

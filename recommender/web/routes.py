@@ -5,10 +5,13 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
-from ingest.loader import Summary
-from recommender.people import Person
-from recommender.results import Advice, Candidates, Explanation, ProfileView, Recommendations
-from recommender.web.service import KG, SOURCE, Filtering, Id, K, Tried, recommend_and_log, store_cv, upload_text
+from cypher.core.limits import MAX_TEXT_CHARACTERS
+from recommender.actions import overview
+from recommender.actions.loading import store_cv
+from recommender.actions.recommending import recommend_and_log
+from recommender.results import Advice, Candidates, Explanation, ProfileView, Recommendations, Summary
+from recommender.subjects import Person
+from recommender.web.service import KG, SOURCE, Filtering, Id, K, Tried, upload_text
 
 router = APIRouter(prefix="/api")
 Text = Annotated[str, Field(max_length=500)]
@@ -25,7 +28,7 @@ class Problem(BaseModel):
 class Profile(BaseModel):
     skills: list[Text] = []
     occupations: list[Text] = []
-    text: Annotated[str, Field(max_length=200_000)] = ""
+    text: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)] = ""
     location: Text | None = None
 
 
@@ -44,13 +47,13 @@ class Correction(BaseModel):
 @router.get("/health")
 def health(kg: KG) -> dict[str, str | None]:
     """Whether the database answers, and which model is published."""
-    return {"status": "ok", "model_version": kg.graph.state().model_version}
+    return {"status": "ok", "model_version": overview.model_version(kg.workspace)}
 
 
 @router.get("/recommend")
 def recommend(kg: KG, user: Id, filters: Filtering, k: K = 5, with_skill: Tried = ()) -> Recommendations:
     """Ranked jobs for a stored person, with reasons. The ranking is logged."""
-    return recommend_and_log(kg, Person(user, with_skill), k, filters)
+    return recommend_and_log(kg.workspace, Person(user, with_skill), k, filters)
 
 
 @router.post("/recommend")
@@ -101,7 +104,7 @@ def upload_cv(
     replace: Annotated[bool, Form()] = False,
 ) -> ProfileView:
     """Store a person from their CV. Without `user`, they get a random id."""
-    return kg.profile(store_cv(kg, file, user, location, replace))
+    return kg.profile(store_cv(kg.workspace, upload_text(file), user, location, replace))
 
 
 @router.put("/users")
@@ -138,14 +141,12 @@ def export(kg: KG, user: Id) -> dict[str, Any]:
 @router.get("/user/log")
 def served_rankings(kg: KG, user: Id) -> list[dict[str, Any]]:
     """The rankings that the service has given a person, newest first."""
-    return kg.served_rankings(user)
+    return [dict(entry) for entry in kg.served_rankings(user)]
 
 
 @router.put("/jobs")
 def put_jobs(kg: KG, jobs: Rows, source: Source = SOURCE, replace: bool = False, full_feed: bool = False) -> Summary:
-    """Add or change jobs, as rows of a jobs file or as JobPosting objects. `full_feed` closes the source's
-    other jobs.
-    """
+    """Add or change jobs, as rows of a jobs file or as JobPostings. `full_feed` closes the source's other jobs."""
     return kg.ingest(jobs=jobs, source=source, replace=replace, full_feed=full_feed)
 
 

@@ -7,13 +7,22 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Form, Query, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from cypher.errors import InputError, NotFoundError
-from cypher.records import read_entity, search_ids
-from ingest.records import EMPLOYMENT_TYPES
-from models.facets import Filters
+from cypher.core.entities import EMPLOYMENT_TYPES
+from cypher.core.errors import InputError, NotFoundError
+from cypher.core.filters import Filters
+from recommender.actions import overview
+from recommender.actions.feedback import applied_for
+from recommender.actions.loading import store_cv
+from recommender.actions.recommending import recommend_and_log
 from recommender.pages import link, render
-from recommender.people import Person
-from recommender.web.service import KG, Filtering, Id, K, Tried, recommend_and_log, store_cv
+from recommender.subjects import Person
+from recommender.web.service import KG, MAX_K, Filtering, Id, K, Tried, upload_text
+
+PEOPLE_LISTED = 12
+JOBS_LISTED = 30
+JOBS_IN_PLAN = 5
+SKILLS_ADVISED = 4
+HISTORY_SHOWN = 200
 
 router = APIRouter(include_in_schema=False)
 Field = Annotated[str, Form(max_length=2000)]
@@ -21,9 +30,8 @@ Search = Annotated[str, Query(max_length=200)]
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
-    return HTMLResponse(
-        render(template, demo=request.app.state.kg.graph.settings.demo, types=list(EMPLOYMENT_TYPES), **values), status
-    )
+    demo = request.app.state.kg.workspace.settings.demo
+    return HTMLResponse(render(template, demo=demo, types=EMPLOYMENT_TYPES, **values), status)
 
 
 def _view(user: str, filters: Filters, tried: tuple[str, ...]) -> dict[str, Any]:
@@ -37,14 +45,16 @@ def _back(query: str, anchor: str) -> RedirectResponse:
 
 @router.get("/")
 def home(request: Request, kg: KG, q: Search = "") -> HTMLResponse:
-    return page(request, "home.html", q=q, people=search_ids(kg.graph, "User", q, 12), counts=kg.graph.counts())
+    people = overview.search(kg.workspace, "User", q, PEOPLE_LISTED)
+    return page(request, "home.html", q=q, people=people, counts=overview.counts(kg.workspace))
 
 
 @router.post("/upload")
 def upload(
     kg: KG, file: UploadFile, user: Field = "", location: Field = "", replace: Annotated[bool, Form()] = False
 ) -> RedirectResponse:
-    return RedirectResponse(link("/person", user=store_cv(kg, file, user, location, replace)), 303)
+    stored_as = store_cv(kg.workspace, upload_text(file), user, location, replace)
+    return RedirectResponse(link("/person", user=stored_as), 303)
 
 
 @router.get("/person")
@@ -52,12 +62,12 @@ def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, wi
     view, profile = _view(user, filters, with_skill), kg.profile(user)
     result, advice, before, problem = None, None, {}, None
     try:
-        result = recommend_and_log(kg, Person(user, view["with_skill"]), k, filters)
-        advice = kg.advise(user, k=4, filters=filters)
-        before = {r.job: r.rank for r in kg.recommend(user, 100, filters).recommendations} if view["with_skill"] else {}
+        result = recommend_and_log(kg.workspace, Person(user, view["with_skill"]), k, filters)
+        advice = kg.advise(user, k=SKILLS_ADVISED, filters=filters)
+        if view["with_skill"]:
+            before = {job.job: job.rank for job in kg.recommend(user, MAX_K, filters).recommendations}
     except InputError as error:  # a mistyped filter or an empty profile: the page stays, so that it can be put right
         problem = str(error)
-    applied = {job for job, kind in read_entity(kg.graph, "User", user).feedback if kind == "applied"}
     return page(
         request,
         "person.html",
@@ -67,7 +77,7 @@ def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, wi
         advice=advice,
         before=before,
         problem=problem,
-        applied=applied,
+        applied=applied_for(kg.workspace, user),
     )
 
 
@@ -98,10 +108,10 @@ def match(request: Request, kg: KG, user: Id, job: Id, filters: Filtering, with_
 @router.get("/plan")
 def plan(request: Request, kg: KG, user: Id, filters: Filtering, target: Search = "") -> HTMLResponse:
     try:
-        advice, problem = kg.advise(user, target, 4, filters), None
+        advice, problem = kg.advise(user, target, SKILLS_ADVISED, filters), None
     except NotFoundError as error:
-        advice, problem = kg.advise(user, None, 4, filters), str(error)
-    result = recommend_and_log(kg, Person(user), 5, filters)
+        advice, problem = kg.advise(user, None, SKILLS_ADVISED, filters), str(error)
+    result = recommend_and_log(kg.workspace, Person(user), JOBS_IN_PLAN, filters)
     return page(
         request,
         "plan.html",
@@ -116,13 +126,17 @@ def plan(request: Request, kg: KG, user: Id, filters: Filtering, target: Search 
 @router.get("/history")
 def history(request: Request, kg: KG, user: Id) -> HTMLResponse:
     return page(
-        request, "history.html", user=user, entries=kg.served_rankings(user)[:200], days=request.app.state.log_days
+        request,
+        "history.html",
+        user=user,
+        entries=kg.served_rankings(user)[:HISTORY_SHOWN],
+        days=request.app.state.log_days,
     )
 
 
 @router.get("/jobs")
 def jobs(request: Request, kg: KG, q: Search = "") -> HTMLResponse:
-    return page(request, "jobs.html", q=q, jobs=search_ids(kg.graph, "Job", q, 30))
+    return page(request, "jobs.html", q=q, jobs=overview.search(kg.workspace, "Job", q, JOBS_LISTED))
 
 
 @router.get("/job")

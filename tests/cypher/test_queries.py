@@ -2,25 +2,106 @@ import os
 import subprocess
 import sys
 from pathlib import Path
-from urllib.parse import parse_qs, urlsplit
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cypher.errors import InputError
-from cypher.named_queries import NamedQuery, named_queries
-from tests.support import chromium_page, cli, cli_json, jobs_of
+from cypher.core.settings import Settings
+from cypher.store.named_queries import NamedQuery, named_queries
+from recommender import CareerKG
+from recommender.demo.sample import roles
+from tests.support import cli_json, copy_of, jobs_of, load_taxonomy, restore, wipe
 
 
-@pytest.mark.parametrize("name", named_queries())
-def test_a_named_query_answers_by_name_and_as_pasted(sample, demo_home, name):
-    query = named_queries()[name]
-    values = {key: value for key, value in query.examples.items() if isinstance(value, str)}
-    values |= {"job": sample.recommend("user_99").recommendations[0].job} if "job" in values else {}
-    rows = cli_json(demo_home, "query", name, "--demo", *(f"--param={key}={value}" for key, value in values.items()))
-    assert rows or name == "unseen-jobs"
-    assert len(sample.query(query.inlined(**values))) == len(rows)
+@pytest.fixture(scope="module")
+def market(shared_home):
+    """A graph that is small enough to work out each query's answer by hand."""
+    with CareerKG(Settings(shared_home)) as kg:
+        wipe(kg)
+        load_taxonomy(kg)
+        analyst = {"title": "Data Analyst", "occupations": ["data analyst"]}
+        people = [
+            {"id": "ana", "skills": ["SQL", "statistics"], "occupations": ["data analyst"]},
+            {"id": "twin", "skills": ["SQL", "statistics", "Python"], "occupations": ["data analyst"]},
+            {"id": "welder", "skills": ["MIG welding"]},
+        ]
+        jobs = [
+            {"id": "near", "skills": ["SQL", "statistics"], "optional_skills": ["Power BI"], **analyst},
+            {"id": "next", "skills": ["SQL", "Power BI", "clean data"], **analyst},
+            {"id": "weld", "title": "Welder", "skills": ["MIG welding"], "occupations": ["welder"]},
+            {"id": "shut", "skills": ["SQL", "Python"], "status": "filled", **analyst},
+            {"id": "past", "skills": ["SQL", "Python"], "closes": "2020-01-01", **analyst},
+        ]
+        kg.ingest(users=people, jobs=jobs)
+        kg.train()
+        kg.ingest(jobs=[{"id": "late", "title": "Cook", "skills": ["juggling"]}])
+        return copy_of(kg)
+
+
+def ids(path):
+    return [node["id"] for node in path[::2]]
+
+
+ANSWERS = {
+    "recommendations": (lambda row: (row["rank"], row["job"]), [(1, "near"), (2, "next"), (3, "weld")]),
+    "person-graph": (
+        lambda row: (ids(row["ranked"])[1], row["shared"] and ids(row["shared"])[1]),
+        {
+            *(("near", shared) for shared in ("skill:sql", "skill:statistics", "occupation:data analyst")),
+            *(("next", shared) for shared in ("skill:sql", "occupation:data analyst")),
+            ("weld", None),
+        },
+    ),
+    "why-this-job": (
+        lambda row: (row["skill"], row["held"], row["essential"]),
+        [("SQL", True, True), ("statistics", True, True), ("Power BI", False, False)],
+    ),
+    "skill-gaps": (lambda row: (row["skill"], row["jobs"]), [("Power BI", 2), ("MIG welding", 1), ("clean data", 1)]),
+    "skills-together": (
+        lambda row: (row["skill"], row["jobs"]),
+        [("Power BI", 2), ("clean data", 1), ("statistics", 1)],
+    ),
+    "jobs-by-occupation": (lambda row: tuple(row.values()), [("data analyst", 2, 2), ("welder", 1, 0)]),
+    "supply-and-demand": (
+        lambda row: (row["skill"], row["gap"]),
+        [
+            *[("Power BI", 0.5), ("clean data", 0.25), ("juggling", 0.25)],
+            *[("MIG welding", -0.083), ("SQL", -0.167), ("statistics", -0.417)],
+        ],
+    ),
+    "similar-people": (lambda row: row["user"], ["twin", "welder"]),
+    "similar-jobs": (lambda row: (row["job"], row["cosine"] > 0.8), {("next", True), ("weld", False), ("late", False)}),
+    "unseen-jobs": (lambda row: row["job"], ["late"]),
+}
+
+
+def test_each_named_query_gives_the_answer_worked_out_by_hand_both_by_name_and_as_pasted(market, empty, shared_home):
+    restore(empty, market)
+
+    def answer(name):
+        query = named_queries()[name]
+        given = {"user": "ana", "job": "near", "skill": "sql", "occupation": "data analyst"}
+        values = {key: value for key, value in given.items() if key in query.examples}
+        rows = cli_json(shared_home, "query", name, *(f"--param={key}={value}" for key, value in values.items()))
+        assert empty.query(query.inlined(**values)) == rows
+        return rows
+
+    assert set(named_queries()) == {*ANSWERS, "paths", "occupation-moves"}
+    for name, (essence, expected) in ANSWERS.items():
+        assert type(expected)(map(essence, answer(name))) == expected, name
+
+    paths = [ids(row["path"])[1:-1] for row in answer("paths")]
+    assert paths[:3] == [["occupation:data analyst"], ["skill:sql"], ["skill:statistics"]]
+    assert ["occupation:data analyst", "skill:power bi"] in paths[3:]
+
+    by_label = {role.label: role for role in roles()}
+    known = {*by_label["data analyst"].essential, *by_label["data analyst"].common}
+    moves = answer("occupation-moves")
+    assert len(moves) > 1
+    for move in moves:
+        needed = set(by_label[move["occupation"]].essential)
+        assert (move["shared"], move["to_learn"]) == (len(needed & known), len(needed - known))
 
 
 def test_queries_agree_with_the_api(sample):
@@ -28,7 +109,6 @@ def test_queries_agree_with_the_api(sample):
     rows = sample.query("why-this-job", {"user": "user_99", "job": best.job})
     assert {row["skill"] for row in rows if row["held"]} == set(best.matched_skills)
     assert {row["skill"] for row in rows if not row["held"]} == set(best.missing_skills)
-    assert best.title.split()[-1] in sample.query("similar-jobs", {"job": best.job})[0]["title"]
 
 
 @given(
@@ -38,41 +118,9 @@ def test_an_inlined_parameter_stays_text(sample, text):
     assert sample.query(NamedQuery("", "", {}, "RETURN $user AS user", "").inlined(user=text)) == [{"user": text}]
 
 
-def test_query_is_read_only_unless_asked(empty, shared_home):
-    with pytest.raises(InputError, match="--write"):
-        empty.query("CREATE (:Note)")
-    assert "Invalid input" in cli(shared_home, "query", "MATCH (", status=1).stderr
-    assert cli_json(shared_home, "query", "--write", "CREATE (n:Note {n: $n}) RETURN n.n AS n", "--param", "n=3") == [
-        {"n": 3}
-    ]
-
-
 def test_py2neo_reads_the_graph(sample):
-    connection = sample.graph.connection
+    connection = sample.workspace.graph.connection
     command = [sys.executable, Path(__file__).parents[2] / "docs" / "py2neo_example.py", "user_99"]
     environment = os.environ | {"NEO4J_URI": connection.uri, "NEO4J_PASSWORD": connection.password}
     lines = subprocess.check_output(command, env=environment, text=True).splitlines()
     assert [line.split()[1] for line in lines] == jobs_of(sample.recommend("user_99", 20))
-
-
-def test_browser_draws_a_persons_paths_in_our_style_and_plays_the_guide(sample, demo_home):
-    person, guide = (
-        cli_json(demo_home, "db", "browser", "--demo", *more)["url"] for more in (["--user", "user_99"], [])
-    )
-    with chromium_page() as page:
-        page.route(lambda url: urlsplit(url).hostname != "localhost", lambda route: route.abort())
-        page.goto(person)
-        page.get_by_test_id("password").fill(sample.graph.connection.password)
-        page.get_by_test_id("connect").click()
-        page.get_by_text("You are connected").or_(page.get_by_text("Connected to Neo4j")).first.wait_for()
-        page.get_by_test_id("editor-Run").click()
-        page.locator('g.node circle[fill="#F2B134"]').wait_for()
-        assert page.locator('g.node circle[fill="#1F6F8B"]').count() == 3
-        for pasted, expected in (
-            (f":play {parse_qs(urlsplit(guide).query)['arg'][0]}", "Each slide has one query"),
-            (named_queries()["skill-gaps"].text, "requires_skill]->(s:Skill)"),
-        ):
-            page.locator("#monaco-main-editor textarea").focus()
-            page.keyboard.insert_text(pasted)
-            page.get_by_test_id("editor-Run").click()
-            page.get_by_test_id("frame").first.get_by_text(expected[:14]).first.wait_for(state="attached")

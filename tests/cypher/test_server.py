@@ -7,13 +7,14 @@ from pathlib import Path
 
 import psutil
 import pytest
-import yaml
 
-from cypher.downloads import download
-from cypher.errors import CareerKGError, DatabaseError
-from cypher.graph import FORMAT, Graph
-from cypher.server import LocalServer
-from cypher.settings import Settings
+from cypher.core.errors import CareerKGError, DatabaseError
+from cypher.core.settings import Settings
+from cypher.local.downloads import download
+from cypher.local.server import LocalServer
+from cypher.opening import connect
+from cypher.store.schema import FORMAT
+from cypher.store.statistics import counts
 from tests.support import cli, cli_json, file_server, start
 
 
@@ -50,7 +51,10 @@ def test_a_broken_download_mends_itself_and_a_wrong_one_is_refused(tmp_path):
 
 def test_neo4j_uri_selects_another_server(empty, home):
     empty.ingest(jobs=[{"id": "j", "title": "Cook"}])
-    there = {"NEO4J_URI": empty.graph.connection.uri, "NEO4J_PASSWORD": empty.graph.connection.password}
+    there = {
+        "NEO4J_URI": empty.workspace.graph.connection.uri,
+        "NEO4J_PASSWORD": empty.workspace.graph.connection.password,
+    }
     assert "Cook" in cli(home, "query", "MATCH (j:Job) RETURN j.title", **there).stdout
     assert not LocalServer(Settings(home)).created
     assert "NEO4J_PASSWORD" in cli(home, "train", status=1, **there | {"NEO4J_PASSWORD": "wrong"}).stderr
@@ -63,27 +67,20 @@ def test_neo4j_uri_selects_another_server(empty, home):
 
 
 def test_someone_elses_labels_are_refused_and_other_labels_left_alone(empty):
-    empty.graph.run("CREATE (:Invoice), (:User {name: 'theirs'})", {}, write=True)
+    empty.workspace.graph.run("CREATE (:Invoice), (:User {name: 'theirs'})", {}, write=True)
     with pytest.raises(DatabaseError, match="User nodes that are not careerkg's"):
-        Graph(empty.graph.settings)
-    empty.graph.run("MATCH (u:User) DELETE u", {}, write=True)
+        connect(empty.workspace.settings)
+    empty.workspace.graph.run("MATCH (u:User) DELETE u", {}, write=True)
     empty.ingest(jobs=[{"id": "j", "title": "Cook"}])
     assert empty.query("MATCH (i:Invoice) RETURN properties(i) AS p") == [{"p": {}}]
 
 
 def test_a_newer_format_is_refused_untouched(empty, shared_home, tmp_path):
     empty.ingest(jobs=[{"id": "j", "title": "Cook"}])
-    empty.graph.write("MATCH (g:CareerKG) SET g.format = $format", format=FORMAT + 1)
+    empty.workspace.graph.write("MATCH (g:CareerKG) SET g.format = $format", format=FORMAT + 1)
     (jobs := tmp_path / "jobs.csv").write_text("id,title\nk,Chef\n")
     refusal = cli(shared_home, "ingest", "--jobs", jobs, status=1).stderr
-    count = empty.graph.counts()["jobs"]
-    empty.graph.write("MATCH (g:CareerKG) SET g.format = $format", format=FORMAT)
+    count = counts(empty.workspace.graph).jobs
+    empty.workspace.graph.write("MATCH (g:CareerKG) SET g.format = $format", format=FORMAT)
     assert "Upgrade careerkg" in refusal
     assert count == 1
-
-
-def test_compose_has_loopback_ports_and_no_default_secret():
-    services = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())["services"]
-    assert all(port.startswith("127.0.0.1:") for service in services.values() for port in service["ports"])
-    assert "${NEO4J_PASSWORD:?" in services["neo4j"]["environment"]["NEO4J_AUTH"]
-    assert "${CAREERKG_TOKEN:?" in services["careerkg"]["environment"]["CAREERKG_TOKEN"]

@@ -4,22 +4,23 @@ import zipfile
 import pytest
 
 from benchmarks.common import ESCO
-from cypher.errors import InputError
-from ingest.esco import ARCHIVES, download_esco, read_esco
+from cypher.core.errors import InputError
+from ingest.esco_update import merge_concepts
+from ingest.readers.esco import ARCHIVES, download_esco, read_esco
 from tests.support import file_server
 
 
 def test_aliases_are_single_and_codes_keep_their_zero(esco):
     assert esco.query("MATCH (g:IscoGroup {code: '0110'}) RETURN count(g) AS n") == [{"n": 1}]
-    for concept in esco.knowledge().concepts:
+    for concept in esco.workspace.knowledge().concepts:
         assert list(concept.aliases) == sorted({" ".join(alias.split()) for alias in concept.aliases})
 
 
 def test_loading_again_changes_nothing_and_counts_skipped_links(esco):
-    before, summary = esco.graph.state(), esco.ingest(esco=ESCO)
+    before, summary = esco.workspace.graph.state(), esco.ingest(esco=ESCO)
     assert summary.counts["skills"] == {"added": 0, "updated": 0, "skipped": 13896}
     assert summary.skipped_links == 67 + 8  # occupation-skill links, and links in the hierarchy
-    assert esco.graph.state() == before
+    assert esco.workspace.graph.state() == before
 
 
 def test_the_newer_layout_as_a_folder(data, tmp_path):
@@ -27,8 +28,8 @@ def test_the_newer_layout_as_a_folder(data, tmp_path):
         zipfile.ZipFile(archive).extractall(tmp_path)
     shutil.copyfile(data / "esco" / "esco-1.2.1-occupations_en.csv", tmp_path / "occupations_en.csv")
     (tmp_path / "occupationSkillRelations.csv").rename(tmp_path / "occupationSkillRelations_en.csv")
-    concepts, edges = read_esco([tmp_path])
-    assert len({c.id for c in concepts}) == len(concepts)
+    esco = read_esco([tmp_path])
+    concepts, edges = merge_concepts({}, esco.concepts).values(), esco.edges
     assert sum(c.kind == "Occupation" for c in concepts) > 3007
     assert sum(relation != "broader" for _, relation, _ in edges) == 123_855
 

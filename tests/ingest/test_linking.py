@@ -4,18 +4,32 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.linker import Document
-from ingest.vocabulary import bare
+from ingest.linking.encoder import choose_encoder
+from ingest.linking.linker import Document, Linker
+from ingest.linking.match_index import compile_index
+from ingest.linking.matcher import Matcher
+from ingest.linking.vocabulary import Vocabulary, bare
+from tests.ingest.small_taxonomy import small_taxonomy
+
+
+@pytest.fixture(scope="module", params=["our own small taxonomy", "ESCO"])
+def vocabulary_and_linker(request):
+    if request.param == "ESCO":
+        knowledge = request.getfixturevalue("_esco").workspace.knowledge()
+        return knowledge.vocabulary, knowledge.linker
+    concepts, edges = small_taxonomy()
+    vocabulary = Vocabulary(concepts, choose_encoder(None))
+    return vocabulary, Linker(Matcher(vocabulary.encoder, compile_index(vocabulary, edges)))
 
 
 @pytest.fixture(scope="module")
-def linker(_esco):
-    return _esco.knowledge().linker
+def linker(vocabulary_and_linker):
+    return vocabulary_and_linker[1]
 
 
 def labels(linker, text, side="User", title=""):
     linked = linker.link([Document(side, text, title=title)])[0]
-    names = {row[0]: bare(row[1]) for row in (*linker.matcher.skills, *linker.matcher.occupations)}
+    names = {row.id: bare(row.label) for row in (*linker.matcher.skills, *linker.matcher.occupations)}
     return {names[link.id] for link in (*linked.skills, *linked.occupations)}
 
 
@@ -55,8 +69,8 @@ def test_a_loose_title_needs_its_context(linker):
     assert "politics lecturer" not in labels(linker, "Teach maths to pupils.", "Job", "Teacher")
 
 
-def test_loose_aliases_in_structured_records(esco):
-    find = esco.knowledge().vocabulary.find
+def test_loose_aliases_in_structured_records(vocabulary_and_linker):
+    find = vocabulary_and_linker[0].find
     assert find("Occupation", "driver") is find("Occupation", "teacher") is None
     assert find("Skill", "python").label == "Python (computer programming)"
 

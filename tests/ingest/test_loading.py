@@ -2,25 +2,22 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from cypher.errors import ConflictError, InputError, NotReadyError
+from cypher.core.errors import ConflictError, InputError, NotReadyError
+from cypher.store.statistics import counts
 from recommender import CareerKG
-from tests.support import NURSE_CV, load_taxonomy, write_pdf
-
-
-def held(kg, user):
-    return {row["s"] for row in kg.query("MATCH (:User {id: $u})-[:has_skill]->(s) RETURN s.label AS s", {"u": user})}
+from tests.support import NURSE_CV, held, load_taxonomy, write_pdf
 
 
 def test_changing_a_record_needs_its_source_or_replace(empty):
     first, changed = [{"id": "1", "skills": "SQL; Java"}], [{"id": "1", "skills": ["Python"]}]
     assert empty.ingest(users=first, source="a").added == 1
-    before = empty.graph.state()
+    before = empty.workspace.graph.state()
     assert empty.ingest(users=[{"id": 1, "skills": ["java", "sql"]}]).skipped == 1
-    assert empty.graph.state() == before
+    assert empty.workspace.graph.state() == before
     for source in (None, "b"):
         with pytest.raises(ConflictError, match="--replace"):
             empty.ingest(users=[{"id": "2", "skills": ["Go"]}, *changed], source=source)
-    assert empty.graph.counts()["users"] == 1
+    assert counts(empty.workspace.graph).users == 1
     assert empty.ingest(users=changed, source="a").updated == 1
     assert held(empty, "1") == {"Python"}
     assert empty.ingest(users=changed, replace=True).skipped == 1
@@ -45,20 +42,20 @@ def test_two_jobs_with_one_title_stay_two(empty):
     empty.ingest(
         jobs=[{"title": "Project Manager", "skills": ["Jira"]}, {"title": "Project Manager", "skills": ["Revit"]}]
     )
-    assert empty.graph.counts()["jobs"] == 2
+    assert counts(empty.workspace.graph).jobs == 2
 
 
 def test_two_loaders_at_once(empty):
     people = [{"id": f"p{n}", "skills": ["juggling"]} for n in range(100)]
 
     def load(rows):
-        with CareerKG(empty.graph.settings) as kg:
+        with CareerKG(empty.workspace.settings) as kg:
             return kg.ingest(users=rows).added
 
     with ThreadPoolExecutor(2) as pool:
         assert sum(pool.map(load, [people, people[::-1]])) == 100
-    counts = "RETURN COUNT { (:User|Skill) } AS nodes, COUNT { ()-[:has_skill]->() } AS links"
-    assert empty.query(counts) == [{"nodes": 101, "links": 100}]
+    query = "RETURN COUNT { (:User|Skill) } AS nodes, COUNT { ()-[:has_skill]->() } AS links"
+    assert empty.query(query) == [{"nodes": 101, "links": 100}]
 
 
 def test_a_later_taxonomy_takes_over_invented_skills(empty, tmp_path):
@@ -78,9 +75,9 @@ def test_one_unreadable_cv_does_not_cost_the_others_and_a_second_load_encodes_no
     assert "no text layer" in summary.unreadable[0]
     assert empty.query("MATCH (u:User) RETURN u.id AS id") == [{"id": "nurse"}]
     assert "wound care" in held(empty, "nurse")
-    encoded = empty.knowledge().encoder.encoded
+    encoded = empty.workspace.knowledge().encoder.encoded
     assert empty.ingest(users=tmp_path).skipped == empty.ingest(users=tmp_path, replace=True).skipped == 1
-    assert empty.knowledge().encoder.encoded == encoded
+    assert empty.workspace.knowledge().encoder.encoded == encoded
 
 
 def test_a_full_feed_closes_only_its_own_dropped_jobs(empty):

@@ -9,12 +9,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cypher.errors import InputError
-from ingest import files
-from ingest.columns import Columns
-from ingest.documents import plain_text, read_document
-from ingest.records import Notes, ReadOptions, RecordReader
-from ingest.tables import delimited
+from cypher.core import limits
+from cypher.core.entities import Pay
+from cypher.core.errors import InputError
+from ingest.readers.columns import Columns
+from ingest.readers.documents import plain_text, read_document
+from ingest.readers.tables import delimited
+from ingest.reading import Notes, ReadOptions, RecordReader
 from tests.support import write_pdf
 
 HEADER = ["Job ID", "Job Title", "Description", "Requirements", "Location", "Salary", "Closing Date"]
@@ -53,8 +54,9 @@ def clean(tmp_path):
 def test_a_clean_table(clean):
     assert clean[0].id == "007"
     assert clean[0].text.split() == ["Run", "the", "café.", "Plan", "rotas", "Food", "hygiene"]
-    assert clean[0].fields.items() >= {"city": "Leeds", "salary_yearly": 28000, "closes": "2031-02-01"}.items()
-    assert "salary_yearly" not in clean[1].fields
+    assert (clean[0].conditions.place.city, clean[0].conditions.pay.yearly) == ("Leeds", 28000)
+    assert clean[0].advert.closes == date(2031, 2, 1)
+    assert clean[1].conditions.pay == Pay()
 
 
 @pytest.mark.parametrize(
@@ -73,7 +75,7 @@ def test_a_clean_table(clean):
 )
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, clean, name, content):
     (tmp_path / name).write_bytes(content)
-    assert {r.id: r.digest for r in read(tmp_path / name)[0]} == {r.id: r.digest for r in clean}
+    assert {r.id: r.content_digest for r in read(tmp_path / name)[0]} == {r.id: r.content_digest for r in clean}
 
 
 def test_a_workbook_with_a_cover_sheet_and_typed_cells(tmp_path, clean):
@@ -83,7 +85,7 @@ def test_a_workbook_with_a_cover_sheet_and_typed_cells(tmp_path, clean):
     for row in (["Vacancies"], HEADER, [*ROWS[0][:6], date(2031, 2, 1)], [8, *ROWS[1][1:]]):
         sheet.append(row)
     book.save(tmp_path / "jobs.xlsx")
-    assert {r.id: r.digest for r in read(tmp_path / "jobs.xlsx")[0]} == {r.id: r.digest for r in clean}
+    assert {r.id: r.content_digest for r in read(tmp_path / "jobs.xlsx")[0]} == {r.id: r.content_digest for r in clean}
 
 
 @given(
@@ -110,20 +112,15 @@ def test_job_posting(tmp_path):
     (path := tmp_path / "posting.jsonld").write_text(json.dumps({"@graph": [{"@type": "WebSite"}, posting]}))
     (job,), _ = read(path)
     assert (job.id, job.text.strip()) == ("A1", "MIG welding")
-    expected = {
-        "region": "CA-ON",
-        "remote": True,
-        "employment_type": "part-time",
-        "salary_yearly": 83200,
-        "salary_currency": "CAD",
-    }
-    assert job.fields.items() >= expected.items()
+    offered = job.conditions
+    assert (offered.place.region, offered.remote, offered.employment_type) == ("CA-ON", True, "part-time")
+    assert (offered.pay.yearly, offered.pay.currency) == (83200, "CAD")
 
 
 def test_prose_in_the_date_column_loads_as_unknown_and_is_named(tmp_path):
     (path := tmp_path / "jobs.csv").write_text("id,title,deadline\n1,Cook,Apply in person\n")
     (job,), notes = read(path)
-    assert "closes" not in job.fields
+    assert job.advert.closes is None
     assert "jobs.csv, row 2" in notes.warnings[0]
 
 
@@ -139,7 +136,7 @@ def test_statuses_and_employment_types(tmp_path):
         "2,B,Open until filled,Permanent,Part time",
     ]
     (path := tmp_path / "jobs.csv").write_text("\n".join(rows))
-    assert [(job.fields["open"], job.fields["employment_type"]) for job in read(path)[0]] == [
+    assert [(job.advert.open, job.conditions.employment_type) for job in read(path)[0]] == [
         (False, "full-time"),
         (True, "part-time"),
     ]
@@ -175,7 +172,7 @@ def test_column_settles_an_unknown_header(tmp_path):
         ("a.xlsx", "not a workbook", "damaged"),
         ("a.pdf", "not a PDF", "damaged"),
         ("a.docx", "not a DOCX", "damaged"),
-        ("a.txt", "x" * (files.MAX_TEXT_CHARACTERS + 1), "longer than the limit"),
+        ("a.txt", "x" * (limits.MAX_TEXT_CHARACTERS + 1), "longer than the limit"),
     ],
     ids=lambda value: value[:20],
 )
@@ -187,9 +184,9 @@ def test_bad_input_is_named(tmp_path, name, content, message):
 
 def test_limits_on_size_and_pages(tmp_path):
     with pytest.raises(InputError, match="limit of 50 pages"):
-        read_document(write_pdf(tmp_path / "long.pdf", "text", files.MAX_PAGES + 1))
+        read_document(write_pdf(tmp_path / "long.pdf", "text", limits.MAX_PAGES + 1))
     with (tmp_path / "large.txt").open("wb") as file:
-        file.truncate(files.MAX_DOCUMENT_BYTES + 1)
+        file.truncate(limits.MAX_DOCUMENT_BYTES + 1)
     with pytest.raises(InputError, match="limit of 20 MB"):
         read_document(tmp_path / "large.txt")
 

@@ -1,7 +1,7 @@
 import pytest
 
-from ingest.privacy import anonymise
-from ingest.segments import split
+from ingest.parsing.redaction import anonymise
+from ingest.parsing.segments import split
 
 
 def kept(text):

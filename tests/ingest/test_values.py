@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.dates import AmbiguousDateError, date_order, parse_date
-from ingest.pay import Pay, parse_pay
-from ingest.places import Place, find_place
+from cypher.core.entities import Pay, Place
+from ingest.values.dates import AmbiguousDateError, date_order, parse_date
+from ingest.values.pay import parse_pay
+from ingest.values.places import find_place
 
 FORMS = ["%Y-%m-%d", "%Y-%m-%dT23:59:00.000", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%b %d, %Y", "%d-%b-%Y", "%Y%m%d"]
 

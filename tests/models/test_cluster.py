@@ -5,13 +5,13 @@ import threading
 import psutil
 import pytest
 
-from ingest.linker import Document
+from cypher.core.filters import Filters
+from ingest.linking.linker import Document
 from models.cluster import Cluster
-from models.facets import Filters
-from models.snapshot import read_snapshot
+from models.training.snapshot import read_snapshot
 from models.write_back import rank_batches
-from recommender import demo
-from tests.support import cli, wait_for
+from recommender.demo.sample import records
+from tests.support import cli, process, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -45,9 +45,14 @@ def kill_a_busy_worker(killed):
 
 
 def test_results_equal_one_process_even_when_a_worker_is_killed(sample, address):
-    cluster, linker, scorer, killed = Cluster(address), sample.knowledge().linker, sample.serving.scorer(), []
-    documents = [Document("User", person["text"]) for person in demo.sample()[0]]
-    users = read_snapshot(sample.graph, sample.knowledge()).users
+    cluster, linker, scorer, killed = (
+        Cluster(address),
+        sample.workspace.knowledge().linker,
+        sample.workspace.scorer(),
+        [],
+    )
+    documents = [Document("User", person["text"]) for person in records()[0]]
+    users = read_snapshot(sample.workspace.graph, sample.workspace.knowledge()).users
     batches = [users[start : start + 10] for start in range(0, len(users), 10)]
     for ours, theirs in (
         (lambda: linker.link(documents), lambda: cluster.link(linker, documents)),
@@ -62,6 +67,12 @@ def test_results_equal_one_process_even_when_a_worker_is_killed(sample, address)
         killer.join()
         assert result == ours()
     assert len(killed) == 2
+
+
+def test_the_cause_of_a_failure_to_connect_is_named(demo_home, address, tmp_path):
+    command = ["recommend", "--demo", "--all", "--ray", address]
+    errors = process(demo_home, *command, status=1, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN="not the cluster's")[1]
+    assert "token" in errors.splitlines()[-1].lower()
 
 
 def test_the_command_line_takes_ray(demo_home, address):

@@ -3,30 +3,31 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import feedback
-from cypher.errors import NotFoundError, NotReadyError
-from cypher.records import Entity, Link
-from models import paper, search
-from models.facets import Filters
-from models.index import Index
-from models.recipe import Recipe
-from models.scoring import Scorer
-from models.snapshot import read_snapshot
-from models.training import train_model
-from recommender import demo
-from tests.support import cli, cli_json, jobs_of, load_taxonomy
+from cypher.core.entities import Link, Person
+from cypher.core.errors import NotFoundError, NotReadyError
+from cypher.core.filters import Filters
+from cypher.store.statistics import counts
+from models.ranking import config
+from models.ranking.index import JobIndex
+from models.ranking.scorer import Scorer
+from models.training import paper, runtime, transe
+from models.training.pipeline import train_model
+from models.training.recipe import Recipe
+from models.training.snapshot import read_snapshot
+from recommender.demo.sample import records
+from tests.support import cli, cli_json, jobs_of, load_taxonomy, wipe
 
 
 def test_the_same_seed_and_data_give_the_same_model_in_any_order(small):
-    version, ranking = small.graph.state().model_version, small.recommend("user_1", 10)
-    small.graph.run("MATCH (n:!CareerKG) DETACH DELETE n", {}, write=True)
-    small.graph.write("MATCH (g:CareerKG) REMOVE g.model_version")
-    small.graph.renew_identity()
+    version, ranking = small.workspace.graph.state().model_version, small.recommend("user_1", 10)
+    wipe(small)
     load_taxonomy(small)
-    people, jobs = demo.sample(seed=1, people=42, jobs=126)
+    people, jobs = records(seed=1, people=42, jobs=126)
     for rows in (people, jobs):
         random.Random(0).shuffle(rows)
     small.ingest(jobs=jobs)
@@ -48,9 +49,9 @@ def test_a_tiny_graph_trains_and_says_that_no_hold_out_is_possible(empty):
 
 
 def test_export_to_pyg(sample):
-    whole, counts = sample.to_pyg(), sample.graph.counts()
+    whole, present = sample.to_pyg(), counts(sample.workspace.graph)
     assert whole.validate(raise_on_error=True)
-    assert (whole["User"].num_nodes, whole["Job"].num_nodes) == (counts["users"], counts["jobs"])
+    assert (whole["User"].num_nodes, whole["Job"].num_nodes) == (present.users, present.jobs)
     assert (
         whole["User", "has_skill", "Skill"].num_edges
         == sample.query("RETURN COUNT { ()-[:has_skill]->() } AS n")[0]["n"]
@@ -64,13 +65,15 @@ def test_export_to_pyg(sample):
 
 @given(st.data())
 def test_any_list_falls_has_no_repeats_and_starts_any_longer_one(sample, data):
-    scorer = sample.serving.scorer()
+    scorer = sample.workspace.scorer()
     skills = data.draw(
         st.sets(
-            st.sampled_from([id_ for id_ in scorer.model.rows if id_.startswith("skill:")]), min_size=1, max_size=12
+            st.sampled_from([id_ for id_ in scorer.model.embedder.catalogue.ids if id_.startswith("skill:")]),
+            min_size=1,
+            max_size=12,
         )
     )
-    profiles = scorer.profiles([Entity("p", [Link(id_) for id_ in sorted(skills)]), Entity("q", [Link("skill:sql")])])
+    profiles = scorer.profiles([Person("p", [Link(id_) for id_ in sorted(skills)]), Person("q", [Link("skill:sql")])])
     allowed, k = (
         np.random.default_rng(len(skills)).random(len(scorer.jobs.ids)) < data.draw(st.floats(0, 1)),
         data.draw(st.integers(1, 20)),
@@ -85,49 +88,63 @@ def test_any_list_falls_has_no_repeats_and_starts_any_longer_one(sample, data):
 
 def test_search_by_cells_agrees_with_exact_search(sample, monkeypatch):
     for name, value in (("CELLS", 12), ("CELLS_FROM", 1), ("LOOK_AT", 150)):
-        monkeypatch.setattr(search, name, value)
-    snapshot = read_snapshot(sample.graph, sample.knowledge())
-    model = train_model(snapshot, sample.knowledge().encoder, Recipe(), 0).scorer.model
-    scorer = Scorer(model, Index("Job").updated(model, snapshot.jobs))
+        monkeypatch.setattr(config, name, value)
+    snapshot = read_snapshot(sample.workspace.graph, sample.workspace.knowledge())
+    model = train_model(snapshot, sample.workspace.knowledge().encoder, Recipe(), 0).scorer.model
+    scorer = Scorer(model, JobIndex.of(model.embedder, model.cells, snapshot.jobs))
     profiles, allowed = scorer.profiles(snapshot.users), scorer.eligible(Filters())
     found, exact = (s.rank(profiles, 5, allowed) for s in (scorer, replace(scorer, exact=True)))
-    assert len(model.arrays["cells"]) == 12
+    assert len(model.cells) == 12
     assert np.mean([len(set(a.rows) & set(b.rows)) / 5 for a, b in zip(found, exact, strict=True)]) > 0.95
     assert scorer.rank(profiles[7:8], 5, allowed)[0].rows.tolist() == found[7].rows.tolist()
 
 
 def test_training_learns_from_feedback(sample):
-    snapshot, before = read_snapshot(sample.graph, sample.knowledge()), sample.serving.scorer()
+    snapshot, before = read_snapshot(sample.workspace.graph, sample.workspace.knowledge()), sample.workspace.scorer()
     task = feedback.simulate(before, snapshot.users)
-    after = train_model(replace(snapshot, users=task.people), sample.knowledge().encoder, Recipe(), 0).scorer
+    after = train_model(replace(snapshot, users=task.people), sample.workspace.knowledge().encoder, Recipe(), 0).scorer
     without = feedback.ndcg(before, replace(task, people=snapshot.users))
-    assert after.model.data["card"]["fit_weights"]["taste"] > before.model.data["card"]["fit_weights"]["taste"]
+    assert after.model.card.fit_weights["taste"] > before.model.card.fit_weights["taste"]
     assert feedback.ndcg(after, task) > 1.2 * without
 
 
-def test_evaluate_matches_a_calculation_by_hand(sample, tmp_path):
-    second = jobs_of(sample.recommend("user_99"))[1]
-    (qrels := tmp_path / "qrels.csv").write_text(f"user;job;grade\nuser_99;{second};1\n")
-    ours = sample.evaluate(qrels, k=5, quick=True)["rankers"]["careerkg"]
-    means = [ours[name]["mean"] for name in ("precision", "recall", "f1", "mrr", "ndcg")]
-    assert means == pytest.approx([0.2, 1, 1 / 3, 0.5, 1 / np.log2(3)], abs=1e-4)
+def test_a_gpu_that_cannot_compute_is_not_used(monkeypatch):
+    def no_kernel(*_, **__):
+        raise RuntimeError("CUDA error: no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    assert runtime.device.__wrapped__().type == "cpu"
 
 
-def test_evaluate_names_its_proxy(sample):
-    result = sample.evaluate()
-    assert "proxy" in result["relevance"]
-    assert result["rankers"]["careerkg"]["ndcg"]["low"] > result["rankers"]["random"]["ndcg"]["high"]
-    assert 0 < result["link_prediction"]["mrr"] <= 1
-    assert result["faithfulness"]["people"] > 50
+def test_link_prediction_shows_what_transe_has_learnt(sample):
+    rows, triples = paper.people_and_jobs(read_snapshot(sample.workspace.graph, sample.workspace.knowledge()))
+    known, hidden = transe.split(triples, 0)
+
+    def mrr(**settings):
+        network, _ = transe.train_transe(known, len(rows), replace(Recipe().transe, **settings), 0)
+        return transe.link_prediction(network, known, hidden)["mrr"]
+
+    chance = np.mean(1 / np.arange(1, len(rows) + 1))
+    assert mrr(epochs=1, learning_rate=1e-9) < 2 * chance
+    assert mrr() > 3 * chance
 
 
-def test_the_papers_recipe_is_evaluated_and_never_published(small, shared_home, monkeypatch):
-    monkeypatch.setattr(paper, "PAPER_TRANSE", replace(paper.PAPER_TRANSE, epochs=3))
-    version = small.graph.state().model_version
-    rankers = cli_json(shared_home, "train", "--recipe", "paper")["rankers"]
-    assert rankers["paper's recipe"]["ndcg"]["mean"] < rankers["careerkg"]["ndcg"]["mean"]
-    assert small.graph.state().model_version == version
-    assert "paper's recipe" in cli(shared_home, "evaluate", "--quick").stdout
+def test_the_papers_recipe_runs_as_written_and_is_never_published(empty, shared_home, tmp_path):
+    """Nothing is cut short, so the graph is tiny. How well it ranks is for the benchmarks to say."""
+    people = [{"id": f"p{n}", "skills": [f"craft {n}", "common"]} for n in range(2)]
+    empty.ingest(users=people, jobs=[{"id": f"j{n}", "title": "Artisan", "skills": [f"craft {n}"]} for n in range(3)])
+    version = empty.train().model_version
+    (qrels := tmp_path / "qrels.tsv").write_text("p0 0 j0 1\np1 0 j1 1\n")
+    theirs = cli_json(shared_home, "train", "--recipe", "paper", "--qrels", qrels)["rankers"]["paper's recipe"]
+
+    model = paper.train_paper(read_snapshot(empty.workspace.graph, empty.workspace.knowledge()), seed=0)
+    scores = [model.scores(Person(f"p{n}"), stored=True) for n in range(2)]
+    ranks = [(own >= own[n]).sum() for n, own in enumerate(scores)]
+    assert theirs["mrr"]["mean"] == pytest.approx(np.mean(1 / np.array(ranks)), abs=1e-4)
+    assert model.vectors.shape[1] == 50
+    assert empty.workspace.graph.state().model_version == version
+    assert cli_json(shared_home, "evaluate", "--quick", "--qrels", qrels)["rankers"]["paper's recipe"] == theirs
 
 
 def test_tune_resumes_and_train_uses_it(small, shared_home):
@@ -136,6 +153,6 @@ def test_tune_resumes_and_train_uses_it(small, shared_home):
     result = cli_json(shared_home, "tune", "--trials", 2)
     assert (len(first), result["trials"][:1], len(result["trials"])) == (1, first, 3)
     small.train(tuned=True)
-    recipe = small.serving.scorer().model.data["card"]["recipe"]
+    recipe = small.workspace.scorer().model.card.recipe
     assert (recipe | recipe["transe"]).items() >= result["best"]["settings"].items()
     assert "nDCG by setting" in small.report()

@@ -65,7 +65,7 @@ def test_users_text_does_not_steer_the_terminal(demo_home):
 
 def test_answering_imports_neither_torch_nor_pykeen(demo_home):
     script = (
-        "import sys; from pathlib import Path; from cypher.settings import Settings; from recommender import CareerKG; "
+        "import sys; from pathlib import Path; from recommender import CareerKG, Settings; "
         f"kg = CareerKG(Settings(Path({str(demo_home)!r})), demo=True); import recommender.web.app; "
         "kg.recommend('user_99'); kg.explain('user_99', 'job_1'); kg.advise('user_99'); "
         "print({'torch', 'pykeen'} & set(sys.modules))"
@@ -73,8 +73,10 @@ def test_answering_imports_neither_torch_nor_pykeen(demo_home):
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
-def test_the_demo_and_the_users_graph_hold_nothing_of_each_other(home, tmp_path):
-    first = json.loads(process(home, "demo", "--json", NEO4J_URI="bolt://127.0.0.1:1")[0])
+def test_the_demo_and_the_users_graph_hold_nothing_of_each_other(empty, shared_home, demo_home, tmp_path, request):
+    home, first = shared_home, json.loads(process(demo_home, "demo", "--json")[0])
+    (home / "demo").symlink_to(demo_home / "demo")
+    request.addfinalizer((home / "demo").unlink)
     assert "uses the demo" in cli(home, "recommend", "--user", "user_99").stderr
     (people := tmp_path / "people.csv").write_text("id,skills\nuser_99,juggling\n")
     cli(home, "ingest", "--users", people)

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import pytest
 
 from benchmarks.explanations import exact_shapley, game_for, path_exists
-from cypher.records import read_entity
+from cypher.store.records import read_person
 from models.attribution import shap_values
 from recommender import Person
-from recommender.advice import WITHIN_REACH
+from recommender.actions.advising import WITHIN_REACH
 from tests.support import cli, jobs_of
 
 
@@ -21,11 +23,23 @@ def test_an_explanation_adds_up_and_cites_only_what_exists(sample, user):
         assert [skill.label for skill in explanation.matched_skills] == job.matched_skills
         assert all(skill.evidence for skill in explanation.matched_skills)
         assert all(path_exists(sample, path) for path in explanation.paths)
+        through_shared = [path.nodes[1].label for path in explanation.paths if path.kind == "shared skill"]
+        assert len(set(through_shared) & set(job.matched_skills)) == min(3, len(job.matched_skills))
+
+
+def test_every_kind_of_path_is_cited_and_a_false_one_would_be_noticed(sample):
+    explanations = sample.explain_many("user_99", jobs_of(sample.recommend("user_99", 20)), "paths")
+    paths = {path.kind: path for explanation in explanations for path in explanation.paths}
+    assert set(paths) == {"shared skill", "related skill", "occupation"}
+    for path in paths.values():
+        assert path_exists(sample, path)
+        turned = [replace(relation, forward=not relation.forward) for relation in path.relations]
+        assert not path_exists(sample, replace(path, relations=turned))
 
 
 def test_shap_is_exact_on_a_small_profile(sample):
-    scorer = sample.serving.scorer()
-    profile = scorer.profiles([read_entity(sample.graph, "User", "user_99")])[0]
+    scorer = sample.workspace.scorer()
+    profile = scorer.profiles([read_person(sample.workspace.graph, "user_99")])[0]
     del profile.items[9:]
     game = game_for(scorer, profile)
     assert shap_values(game) == pytest.approx(exact_shapley(game), abs=1e-5)
@@ -64,13 +78,9 @@ def test_advice_is_what_adding_the_skill_really_does(sample):
     assert all(step.open_jobs and not set(step.skills_to_gain) & set(person.skills) for step in advice.route)
 
 
-def test_pages_are_self_contained(demo_home, tmp_path):
-    (groups := tmp_path / "groups.csv").write_text(
-        "id,cohort\n" + "".join(f"user_{n},{'AB'[n % 2]}\n" for n in range(1, 121))
-    )
-    cli(demo_home, "explain", "--user", "user_99", "--job", "job_12", "--html", tmp_path / "why.html")
-    cli(demo_home, "report", "--groups", groups, "-o", tmp_path / "report.html")
-    why, report = ((tmp_path / name).read_text() for name in ("why.html", "report.html"))
-    assert "What moves the score" in why
-    assert all(text in report for text in ("Skills per person", "Model card", "Exposure per job", "by cohort"))
-    assert not any(mark in why + report for mark in ('src="http', 'href="http', 'href="/', "<script"))
+def test_the_page_of_an_explanation_is_self_contained(sample, demo_home, tmp_path):
+    job = sample.recommend("user_99").recommendations[0]
+    cli(demo_home, "explain", "--user", "user_99", "--job", job.job, "--html", tmp_path / "why.html")
+    page = (tmp_path / "why.html").read_text()
+    assert all(text in page for text in (f"Q-value {job.q_value:.3f}", *job.matched_skills, *job.missing_skills))
+    assert not any(mark in page for mark in ('src="http', 'href="http', 'href="/', "<script"))

@@ -5,14 +5,16 @@ import os
 import random
 import signal
 
+import psutil
 import pytest
 
-from cypher.errors import CareerKGError
-from cypher.model_store import training_lease
-from cypher.server import LocalServer
-from cypher.settings import Settings
-from recommender import CareerKG, demo
-from tests.support import cli, cli_json, load_taxonomy, start, wait_for
+from cypher.core.errors import CareerKGError
+from cypher.core.settings import Settings
+from cypher.local.server import LocalServer
+from cypher.store.models import training_lease
+from recommender import CareerKG
+from recommender.demo.sample import records, roles
+from tests.support import cli, cli_json, copy_of, load_taxonomy, restore, start, wait_for, wipe
 
 PEOPLE = 4000
 CONTENT = """
@@ -29,26 +31,26 @@ RETURN u.id
 
 def count(settings, pattern):
     with CareerKG(settings) as kg:
-        return kg.graph.read(f"RETURN COUNT {{ {pattern} }} AS n")[0]["n"]
-
-
-def reset(settings):
-    with CareerKG(settings) as kg:
-        kg.graph.run("MATCH (n) CALL (n) { DETACH DELETE n } IN TRANSACTIONS", {}, write=True)
-    with CareerKG(settings) as kg:
-        load_taxonomy(kg)
-        kg.ingest(users=[{"id": "first", "skills": ["SQL"]}], jobs=demo.sample(people=0, jobs=84)[1])
-        return kg.train(seed=5).model_version
+        return kg.workspace.graph.read(f"RETURN COUNT {{ {pattern} }} AS n")[0]["n"]
 
 
 @pytest.fixture(scope="module")
-def undisturbed(shared_home, tmp_path_factory):
+def before(shared_home):
+    """A graph with jobs and a model, into which the people are then loaded."""
+    with CareerKG(Settings(shared_home)) as kg:
+        wipe(kg)
+        load_taxonomy(kg)
+        kg.ingest(users=[{"id": "first", "skills": ["SQL"]}], jobs=records(people=0, jobs=84)[1])
+        return kg.train(seed=5).model_version, copy_of(kg)
+
+
+@pytest.fixture(scope="module")
+def undisturbed(before, shared_home, tmp_path_factory):
     rng, path = random.Random(0), tmp_path_factory.mktemp("faults") / "people.json"
-    roles = rng.choices(demo.roles(), k=PEOPLE)
+    chosen = rng.choices(roles(), k=PEOPLE)
     path.write_text(
-        json.dumps([{"id": f"p{n}", "skills": rng.sample(role.essential, 3)} for n, role in enumerate(roles)])
+        json.dumps([{"id": f"p{n}", "skills": rng.sample(role.essential, 3)} for n, role in enumerate(chosen)])
     )
-    reset(Settings(shared_home))
     with CareerKG(Settings(shared_home)) as kg:
         kg.ingest(users=path)
         version = kg.train().model_version
@@ -56,16 +58,19 @@ def undisturbed(shared_home, tmp_path_factory):
 
 
 @pytest.mark.parametrize("victim", ["the command", "Neo4j"])
-def test_killed_in_ingest_training_and_write_back(shared_home, undisturbed, victim):
+def test_killed_in_ingest_training_and_write_back(shared_home, before, undisturbed, victim):
     settings, (people, new_version, expected) = Settings(shared_home), undisturbed
-    old_version = reset(settings)
+    old_version, copy = before
+    with CareerKG(settings) as kg:
+        wipe(kg)
+        restore(kg, copy)
 
     def interrupt(arguments, line, written=None):
         running = start(shared_home, *arguments)
         assert any(line in said for said in running.stderr)
         if written:
             with CareerKG(settings) as kg:
-                wait_for(lambda: kg.graph.read(f"MATCH {written} RETURN 1 LIMIT 1"))
+                wait_for(lambda: kg.workspace.graph.read(f"MATCH {written} RETURN 1 LIMIT 1"))
         os.kill(running.pid if victim == "the command" else LocalServer(settings).status().pid, signal.SIGKILL)
         errors = running.communicate()[1]
         assert running.returncode == -signal.SIGKILL or (
@@ -86,13 +91,15 @@ def test_killed_in_ingest_training_and_write_back(shared_home, undisturbed, vict
 
 
 def test_a_second_trainer_is_turned_away(small):
-    with training_lease(small.graph), pytest.raises(CareerKGError, match="Another `train`"):
+    with training_lease(small.workspace.graph), pytest.raises(CareerKGError, match="Another `train`"):
         small.train()
     assert small.refresh().people_ranked == 0
 
 
-def test_a_dump_gives_identical_answers_in_an_empty_home(small, shared_home, home, tmp_path):
+def test_a_dump_gives_identical_answers_in_an_empty_home(small, shared_home, home, tmp_path, monkeypatch):
     dump, everyone = tmp_path / "graph.dump", ["recommend", "--all", "--json"]
+    monkeypatch.setattr(psutil.Process, "terminate", psutil.Process.kill)  # as on Windows, if Ctrl+C cannot be sent
+    small.feedback("user_1", "job_100", "viewed")
     expected = cli(shared_home, *everyone).stdout
     cli(shared_home, "db", "dump", dump)
     cli(home, "db", "load", dump)

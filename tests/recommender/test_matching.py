@@ -2,7 +2,7 @@ from datetime import date
 
 import pytest
 
-from cypher.errors import InputError
+from cypher.core.errors import InputError
 from recommender import Filters, Person
 from tests.support import jobs_of, load_taxonomy, stored_ranking
 
@@ -50,7 +50,6 @@ def test_people_jobs_and_skills_added_after_training_rank_at_once(small):
     for user in ("blank", "odd"):
         with pytest.raises(InputError, match="no known skill or occupation"):
             small.recommend(user)
-    small.refresh()
     assert (stored_ranking(small, "new")[0], stored_ranking(small, "blank")) == ("bees", [])
 
 
@@ -73,6 +72,21 @@ def test_a_closed_job_leaves_every_answer_at_once(empty):
     assert "closed" in empty.explain("u", best).why_not
     empty.open_job(best)
     assert jobs_of(empty.recommend("u"))[0] == best
+
+
+def test_refresh_catches_up_with_a_change_in_cypher(small):
+    def vector(user):
+        return small.query("MATCH (u:User {id: $user}) RETURN u.embedding AS v", {"user": user})[0]["v"]
+
+    best, before = stored_ranking(small, "user_1")[0], vector("user_2")
+    small.query("MATCH (j:Job {id: $job}) SET j.open = false", {"job": best}, write=True)
+    assert best not in small.query("MATCH (u:User {id: 'user_1'}) RETURN u.recommended_jobs AS jobs")[0]["jobs"]
+    small.query("MATCH (:User {id: 'user_2'})-[r:has_skill]->() WITH r LIMIT 3 DELETE r", write=True)
+    assert small.refresh().people_ranked == 42
+    stored = small.query("MATCH (u:User) RETURN u.id AS id, u.recommended_jobs AS jobs")
+    assert {row["id"]: row["jobs"] for row in stored} == {r.user: jobs_of(r) for r in small.recommend_all(20)}
+    assert vector("user_2") != before
+    assert small.refresh().people_ranked == 0
 
 
 def test_filters(empty):

@@ -8,7 +8,7 @@ from datetime import date
 import openpyxl
 
 from benchmarks.common import ESCO
-from ingest.esco import ARCHIVES
+from ingest.readers.esco import ARCHIVES
 from recommender import Filters, Person
 from tests.support import NURSE_CV, cli, cli_json, file_server, jobs_of, start, write_pdf
 
@@ -27,11 +27,11 @@ def measures(home, data):
 def test_linked_files(esco, esco_home, data):
     cli(esco_home, "ingest", data / "linked", "--esco", ESCO[0], "--esco", ESCO[1])
     train_within_4_gb(esco_home)
-    counts = (
+    totals = (
         "RETURN [COUNT { (:User) }, COUNT { (:Job) }, COUNT { ()-[:has_skill]->() "
         "}, COUNT { ()-[:requires_skill]->() }] AS n"
     )
-    assert esco.query(counts) == [{"n": [280, 5540, 11_317, 94_241]}]
+    assert esco.query(totals) == [{"n": [280, 5540, 11_317, 94_241]}]
     for user in esco.query("MATCH (u:User) RETURN u.id AS id, u.recommended_jobs AS jobs, u.q_values AS q"):
         live = esco.recommend(user["id"], 20).recommendations
         assert (user["jobs"], user["q"]) == ([job.job for job in live], [job.q_value for job in live])

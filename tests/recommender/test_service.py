@@ -42,7 +42,7 @@ def test_served_rankings_are_logged_and_expire(small):
         (entry,) = httpx.get(f"{url}/api/user/log?user=user_1").json()
     assert entry["jobs"] == [job["job"] for job in answer["recommendations"]]
     assert (entry["model_version"], entry["request"]) == (answer["model_version"], '{"location":"Leeds"}')
-    small.graph.write("MATCH (r:ServedRanking) SET r.at = r.at - duration({days: 31})")
+    small.workspace.graph.write("MATCH (r:ServedRanking) SET r.at = r.at - duration({days: 31})")
     with service(small, log_days=30):
         wait_for(lambda: not small.served_rankings("user_1"))
 
@@ -133,7 +133,7 @@ def test_sixteen_clients_while_jobs_are_added_and_a_model_is_published(small):
                 answers.append(http.get("/api/recommend", params=asked).raise_for_status().json())
             return answers
 
-    with service(small) as url, ThreadPoolExecutor(16) as pool, CareerKG(small.graph.settings) as trainer:
+    with service(small) as url, ThreadPoolExecutor(16) as pool, CareerKG(small.workspace.settings) as trainer:
         before = httpx.get(f"{url}/api/recommend", params=asked).json()
         clients = [pool.submit(client, url) for _ in range(16)]
         try:

@@ -1,0 +1,1 @@
+"""What every layer shares. Nothing here talks to Neo4j."""

@@ -1,0 +1,18 @@
+"""Short digests, and samples that stay the same as a graph grows."""
+
+import hashlib
+import zlib
+from collections.abc import Iterable
+
+
+def digest_of(content: bytes) -> str:
+    return hashlib.blake2b(content, digest_size=12).hexdigest()
+
+
+def fingerprint(*parts: object) -> str:
+    return digest_of(repr(parts).encode())
+
+
+def shuffled(ids: Iterable[str]) -> list[str]:
+    """A fixed order that looks random."""
+    return sorted(ids, key=lambda id_: (zlib.crc32(id_.encode()), id_))

@@ -1,0 +1,33 @@
+"""The two ways in which work is shared among threads."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+T = TypeVar("T")
+R = TypeVar("R")
+MAX_THREADS = 16
+
+
+def in_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+    """Like `map`, on every core."""
+    if len(items) < 2:
+        yield from map(function, items)
+        return
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MAX_THREADS)) as pool:
+        yield from pool.map(function, items)
+
+
+def write_behind(write: Callable[[T], R], batches: Iterable[T]) -> list[R]:
+    """Write each batch, in order, while the next is being worked out."""
+    results = []
+    with ThreadPoolExecutor(1) as writer:
+        pending: Future[R] | None = None
+        for batch in batches:
+            if pending:
+                results.append(pending.result())
+            pending = writer.submit(write, batch)
+        if pending:
+            results.append(pending.result())
+    return results

@@ -1,0 +1,49 @@
+"""Array types, and small operations on vectors."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Mask = NDArray[np.bool_]
+TINY = 1e-9  # stands in for a length of zero
+
+
+def unit(vectors: NDArray[Any]) -> Floats:
+    lengths = np.sqrt(np.einsum("...d,...d->...", vectors, vectors))[..., None]
+    return np.asarray(vectors / np.maximum(lengths, TINY), np.float32)
+
+
+def pack(vector: Floats) -> bytes:
+    """A direction in one byte a dimension, as the graph stores it."""
+    scale = 127 / max(np.abs(vector).max(), TINY)
+    return bytes(np.round(vector * scale).astype(np.int8).tobytes())
+
+
+def unpack(packed: Sequence[bytes]) -> Floats:
+    return unit(np.frombuffer(b"".join(packed), np.int8).reshape(len(packed), -1).astype(np.float32))
+
+
+def top_columns(scores: NDArray[Any], count: int) -> Integers:
+    """For each row, the columns of its `count` largest values, in no order."""
+    if scores.shape[1] <= count:
+        return np.tile(np.arange(scores.shape[1]), (len(scores), 1))
+    return np.argpartition(scores, -count, axis=1)[:, -count:]
+
+
+def spans(starts: Integers, sizes: Integers) -> Integers:
+    """The positions start, start + 1, ... of each span, one after another."""
+    ends = np.cumsum(sizes)
+    positions: Integers = np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+    return positions
+
+
+def batched_product(left: NDArray[np.floating], right: NDArray[np.floating]) -> NDArray[np.floating]:
+    """`left @ right` over a leading batch axis. Where many rows share one `right`, it is a single large product."""
+    if len(right) == 1 < len(left):
+        return np.reshape(left.reshape(-1, left.shape[-1]) @ right[0], (*left.shape[:-1], -1))
+    return left @ right

@@ -1,0 +1,51 @@
+"""From format 1 to format 2."""
+
+from more_itertools import chunked
+
+from cypher.store.graph import Graph
+from cypher.store.taxonomy import drop_unused
+
+BATCH = 5000
+
+
+def rename_digests(graph: Graph) -> None:
+    """Format 1's digest is of the parsed content. That of the raw cells is filled in when a file is loaded again."""
+    for side in ("User", "Job"):
+        waiting = graph.column(f"MATCH (n:{side}) WHERE n.reader IS NULL RETURN collect(n.id)")[0]
+        query = (
+            f"MATCH (n:{side}) WHERE n.id IN $ids AND n.reader IS NULL "
+            "SET n.content_digest = n.digest, n.reader = 1 REMOVE n.digest"
+        )
+        for ids in chunked(waiting, BATCH):
+            graph.exclusively(lambda tx, _: tx.run(query, ids=ids).consume())  # noqa: B023
+
+
+def add_manifests(graph: Graph) -> None:
+    graph.write(
+        "MATCH (m:Model) WHERE m.layout IS NULL SET m.layout = 1, m.features = $features",
+        features=["cosine", "consensus", "coverage", "occupation", "locality", "taste"],
+    )
+
+
+def mark_english_labels(graph: Graph) -> None:
+    """Format 1 did not keep ESCO's language. Any but English stays unknown, until its files are loaded again."""
+    concepts = "MATCH (c:Skill|Occupation|SkillGroup|IscoGroup {origin: 'esco'})"
+    english = graph.column(
+        f"{concepts} WHERE c.description IS NOT NULL "
+        "RETURN avg(toInteger(c.description CONTAINS ' the ' OR c.description CONTAINS ' and '))"
+    )[0]
+    if english is not None and english > 0.5:
+        graph.write(f"{concepts} WHERE c.language IS NULL SET c.language = 'en'")
+
+
+def drop_leftover_labels(graph: Graph) -> None:
+    """Format 1 kept a label after the only person who named it had been replaced or erased."""
+    graph.change(drop_unused)
+
+
+def note_hand_edits(graph: Graph) -> None:
+    """Format 1 did not notice changes in Cypher, so the next `refresh` rewrites every vector."""
+    graph.exclusively(lambda tx, now: tx.run("MATCH (g:CareerKG) SET g.edited = $now", now=now).consume())
+
+
+STEPS = (rename_digests, add_manifests, mark_english_labels, drop_leftover_labels, note_hand_edits)

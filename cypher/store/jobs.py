@@ -1,0 +1,39 @@
+"""Closing jobs, and opening them again."""
+
+from collections.abc import Sequence
+
+from neo4j import ManagedTransaction
+
+from cypher.store.graph import Graph
+from cypher.store.rankings import withdraw
+
+
+def set_open(graph: Graph, job: str, is_open: bool) -> None:
+    """Close a job by hand, which later loads respect, or open it again."""
+
+    def write(tx: ManagedTransaction, revision: int) -> None:
+        tx.run(
+            "MATCH (j:Job {id: $job}) SET j.open = $open, j.revision = $revision, "
+            "j.closed_by_hand = CASE WHEN NOT $open THEN true END REMOVE j.delisted",
+            job=job,
+            open=is_open,
+            revision=revision,
+        ).consume()
+        withdraw(tx, [job])
+
+    graph.change(write)
+
+
+def open_jobs_of(graph: Graph, source: str) -> set[str]:
+    return set(graph.column("MATCH (j:Job {source: $source, open: true}) RETURN j.id", source=source))
+
+
+def delist(graph: Graph, jobs: Sequence[str]) -> None:
+    """Close jobs that their feed has dropped. They open again if it lists them again."""
+
+    def write(tx: ManagedTransaction, revision: int) -> None:
+        query = "MATCH (j:Job) WHERE j.id IN $jobs SET j.open = false, j.delisted = true, j.revision = $revision"
+        tx.run(query, jobs=jobs, revision=revision).consume()
+        withdraw(tx, jobs)
+
+    graph.change(write)

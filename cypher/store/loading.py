@@ -1,0 +1,169 @@
+"""Writing people and jobs, under the rule of ownership."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from neo4j import ManagedTransaction
+
+from cypher.core.concepts import Concept
+from cypher.core.entities import Entity, Job, Link, Properties, Side
+from cypher.store.graph import Graph
+from cypher.store.ownership import WRITTEN, Claim, Ownership, Stamp, Verdict, conflict, judge
+from cypher.store.rankings import withdraw
+from cypher.store.schema import LINKS
+from cypher.store.taxonomy import add_missing, drop_unused
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """A person or job to write. A record that is `only_cv` leaves alone what a CV does not say."""
+
+    entity: Entity
+    claim: Claim
+    only_cv: bool = False
+    default_place: bool = False  # its place is the load's default, and not its own
+
+
+@dataclass(frozen=True)
+class Batch:
+    """`concepts` are those that the records use and that no taxonomy brings."""
+
+    side: Side
+    records: Sequence[Incoming]
+    concepts: Sequence[Concept]
+
+
+@dataclass(frozen=True)
+class Written:
+    verdicts: dict[str, Verdict]
+    new_skills: int
+
+
+def write_batch(graph: Graph, owner: Ownership, batch: Batch) -> Written:
+    """Write one batch whole or not at all. Corrections, closures and erasures made by hand stay."""
+    side = batch.side
+
+    def write(tx: ManagedTransaction, revision: int) -> Written:
+        claims = {record.entity.id: record.claim for record in batch.records}
+        verdicts = judge(tx.run, side, claims, owner)  # again, now that we hold the lock
+        if clashes := [id_ for id_, verdict in verdicts.items() if verdict == "conflict"]:
+            raise conflict(side, clashes)
+        new_skills = add_missing(tx, batch.concepts, revision)
+        for verdict in WRITTEN:
+            records = [record for record in batch.records if verdicts[record.entity.id] == verdict]
+            if records:
+                _write_records(tx, side, records, verdict, owner, revision)
+        if any(verdict != "added" for verdict in verdicts.values()):
+            drop_unused(tx, revision)
+        return Written(verdicts, new_skills)
+
+    return graph.change(write)
+
+
+def _write_records(
+    tx: ManagedTransaction, side: Side, records: list[Incoming], verdict: Verdict, owner: Ownership, revision: int
+) -> None:
+    places = _stored_places(tx, [record.entity.id for record in records if record.only_cv and verdict != "added"])
+    rows = []
+    for record in records:
+        entity = record.entity
+        properties = _properties(record, places.get(entity.id)) | record.claim.stamp.properties()
+        properties["revision"] = revision
+        properties["linked_with"] = owner.taxonomy if any(link.evidence for link in entity.links) else None
+        if verdict != "reread":
+            properties |= {"delisted": None} | ({"source": owner.source} if owner.source else {})
+        if verdict == "added":
+            properties = {name: value for name, value in properties.items() if value is not None}
+        links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(entity.occupations)}
+        rows.append({"id": entity.id, "properties": properties, **links})
+    tx.run(_statement(side, new=verdict == "added"), rows=rows).consume()
+    if side == "Job" and verdict != "added":
+        withdraw(tx, [record.entity.id for record in records])
+
+
+def _stored_places(tx: ManagedTransaction, users: list[str]) -> dict[str, bool]:
+    """For those who have a place, whether it came from a load's default."""
+    if not users:
+        return {}
+    query = "MATCH (u:User) WHERE u.id IN $ids AND u.country IS NOT NULL RETURN u.id, coalesce(u.default_place, false)"
+    return {row[0]: row[1] for row in tx.run(query, ids=users)}
+
+
+def _properties(record: Incoming, stored_is_default: bool | None) -> Properties:
+    """The properties to set. A value of None removes one, and one that is left out stays as it is."""
+    entity = record.entity
+    place = entity.conditions.place_properties()
+    if isinstance(entity, Job):
+        advert = {"title": entity.title, "closes": entity.closes, "open": entity.open}
+        return place | entity.conditions.terms_properties() | advert | {"text_vector": entity.text_vector}
+    place["default_place"] = record.default_place or None
+    if not record.only_cv:
+        return place | entity.conditions.terms_properties()
+    has_own_place = stored_is_default is False
+    if not entity.conditions.place.country or (record.default_place and has_own_place):
+        return {}
+    return place
+
+
+def _link_rows(links: list[Link]) -> list[tuple[str, Properties]]:
+    """Properties are stored only where they differ from a stated link's, which keeps the graph small."""
+    rows = []
+    for link in links:
+        properties: dict[str, Any] = {}
+        if link.evidence:
+            properties = link._asdict()
+            del properties["id"]
+        elif not link.essential:
+            properties = {"essential": False}
+        rows.append((link.id, properties))
+    return rows
+
+
+def _statement(side: Side, new: bool) -> str:
+    relations = LINKS[side]
+    query = f"UNWIND $rows AS row {'CREATE' if new else 'MATCH'} (n:{side} {{id: row.id}}) SET n += row.properties "
+    if not new:
+        if side == "Job":
+            query += "SET n.open = row.properties.open AND n.closed_by_hand IS NULL AND n.delisted IS NULL "
+        query += (
+            f"WITH n, row CALL (n) {{ MATCH (n)-[r:{'|'.join(relations.values())}]->() "
+            "WHERE r.by_hand IS NULL DELETE r } "
+        )
+    for kind, relation in relations.items():
+        undecided = f"WHERE NOT (n)-[:rejected|{relation}]->(c) " if side == "User" and not new else ""
+        query += (
+            f"WITH n, row CALL (n, row) {{ UNWIND row.{kind} AS link MATCH (c:{kind} {{id: link[0]}}) {undecided}"
+            f"CREATE (n)-[r:{relation}]->(c) SET r = link[1] }} "
+        )
+    return query
+
+
+def note_stamps(graph: Graph, side: Side, stamps: Mapping[str, Stamp]) -> None:
+    """Remember the cells that unchanged records now come from. Nothing else about them changes."""
+    query = (
+        f"UNWIND $rows AS row MATCH (n:{side} {{id: row[0]}}) "
+        "WHERE n.content_digest = row[1].content_digest SET n += row[1]"
+    )
+    rows = [(id_, stamp.properties()) for id_, stamp in stamps.items()]
+    graph.exclusively(lambda tx, _: tx.run(query, rows=rows).consume())
+
+
+def jobs_by_digest(graph: Graph, digests: Sequence[str]) -> dict[str, str]:
+    """The id of the job that was read from each of these cells, where there is one."""
+    rows = graph.read("MATCH (j:Job) WHERE j.digest IN $digests RETURN j.digest, j.id", digests=digests)
+    return dict(rows)
+
+
+def format_1_digests(graph: Graph, side: Side, key: str, values: Sequence[str], reader: int) -> dict[str, str]:
+    """By id, the content digests of records that have no other, were read before `reader`, and have such a `key`."""
+    query = (
+        f"MATCH (n:{side}) WHERE n.{key} IN $values AND n.digest IS NULL AND n.reader < $reader "
+        "RETURN n.id, n.content_digest"
+    )
+    return dict(graph.read(query, values=values, reader=reader))
+
+
+def pin_encoder(graph: Graph, name: str) -> None:
+    """Stored text vectors only compare with those of the same encoder, so the graph remembers its first."""
+    graph.write("MATCH (g:CareerKG) SET g.encoder = coalesce(g.encoder, $name)", name=name)

@@ -1,0 +1,104 @@
+"""Who may change a stored record, and whether a record that is loaded again has changed."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from cypher.core.entities import Properties, Side
+from cypher.core.errors import ConflictError, InputError
+from cypher.store.erasure import erased_among
+
+# "reread" is the same input read better, by a load that does not own it. "noted" is the same content from other cells.
+Verdict = Literal["added", "updated", "reread", "noted", "skipped", "erased", "conflict"]
+WRITTEN: tuple[Verdict, ...] = ("added", "updated", "reread")
+NOUN: dict[Side, str] = {"User": "person", "Job": "job"}
+Run = Callable[..., Iterable[Any]]  # runs a query, inside a transaction or outside one
+
+
+class Stamp(NamedTuple):
+    """Where a record came from. Either digest being equal shows that it has not changed."""
+
+    digest: str | None  # of the raw cells; format 1 did not keep it
+    content_digest: str  # of what was read from them, so that the same file saved in another way is the same
+    read_with: str | None  # a digest of the load's options, if it had any
+    reader: int  # the version of the reading and linking
+
+    def properties(self) -> Properties:
+        return self._asdict()
+
+
+class Claim(NamedTuple):
+    """A record that is being loaded. `format_1_digest` is what format 1 would have kept for it, if that differs."""
+
+    stamp: Stamp
+    format_1_digest: str | None = None
+
+
+class Stored(NamedTuple):
+    stamp: Stamp
+    source: str | None
+    linked_with: str | None
+    delisted: bool
+
+
+@dataclass(frozen=True)
+class Ownership:
+    """Who is loading. `taxonomy` lets `replace` link an unchanged text again once the taxonomy has changed."""
+
+    source: str | None = None
+    replace: bool = False
+    taxonomy: str = ""
+
+    def judge(self, claim: Claim, stored: Stored | None) -> Verdict:
+        if stored is None:
+            return "added"
+        new, old = claim.stamp, stored.stamp
+        owns = self.source is not None and stored.source == self.source
+        may_change = owns or self.replace
+        same_content = new.content_digest == old.content_digest
+
+        if not same_content or new.reader > old.reader:
+            if may_change:
+                return "updated"
+            return "reread" if same_content or _same_input(claim, old) else "conflict"
+        if owns and stored.delisted:
+            return "updated"
+        linked_differently = stored.linked_with not in (None, self.taxonomy)
+        takes_over = self.source not in (None, stored.source)
+        if self.replace and (linked_differently or takes_over):
+            return "updated"
+        if new.digest != old.digest and (may_change or old.digest is None):
+            return "noted"
+        return "skipped"
+
+
+def _same_input(claim: Claim, old: Stamp) -> bool:
+    if old.digest is None:
+        return claim.format_1_digest == old.content_digest
+    # Adding options fills in what was missed. Dropping or changing them could lose something, and so is a change.
+    return claim.stamp.digest == old.digest and old.read_with in (None, claim.stamp.read_with)
+
+
+def judge(run: Run, side: Side, claims: Mapping[str, Claim], owner: Ownership) -> dict[str, Verdict]:
+    """What loading these records would do."""
+    query = (
+        f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, "
+        "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1)], n.source, n.linked_with, n.delisted"
+    )
+    stored = {
+        id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted))
+        for id_, stamp, source, linked_with, delisted in run(query, ids=list(claims))
+    }
+    verdicts = {id_: owner.judge(claim, stored.get(id_)) for id_, claim in claims.items()}
+    if side == "User":
+        for id_ in erased_among(run, [id_ for id_ in claims if id_ not in stored]):
+            verdicts[id_] = "erased"
+    return verdicts
+
+
+def conflict(side: Side, places: Sequence[str]) -> InputError:
+    return ConflictError.listing(
+        f"These would change a stored {NOUN[side]} that this load does not own. To update them, give the "
+        "--source that wrote them, or --replace. If they are different records, give them other ids.",
+        places,
+    )

@@ -1,0 +1,131 @@
+"""Reading people and jobs, with their links."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+from typing import Any, NamedTuple
+
+from more_itertools import chunked
+from neo4j import Record
+
+from cypher.core.entities import Conditions, Event, Job, Link, Person, Side
+from cypher.core.errors import NotFoundError
+from cypher.store.graph import Graph
+from cypher.store.ownership import NOUN
+from cypher.store.schema import LINKS
+
+PAGE = 2000  # records in one read, which bounds the memory
+_CONDITIONS = tuple(Conditions().properties())
+
+
+class Listed(NamedTuple):
+    """A person or a job in the results of a search."""
+
+    id: str
+    title: str | None
+    location: str | None
+    occupation: str | None
+
+
+def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
+    """Those that exist, in order of id. Their links are sorted by id too."""
+    for row in _read(graph, "User", ids, "[(n)-[f:feedback]->(j:Job) | [j.id, f.kind]]"):
+        id_, skills, occupations, conditions, events = row
+        yield Person(
+            id=id_,
+            skills=_links(skills),
+            occupations=_links(occupations),
+            conditions=_conditions(conditions),
+            feedback=sorted(Event(job, kind) for job, kind in events),
+        )
+
+
+def read_jobs(graph: Graph, ids: Sequence[str]) -> Iterator[Job]:
+    """Those that exist, in order of id. Their links are sorted by id too."""
+    for row in _read(graph, "Job", ids, "n.title, toString(n.closes), coalesce(n.open, true), n.text_vector"):
+        id_, skills, occupations, conditions, title, closes, is_open, text_vector = row
+        yield Job(
+            id=id_,
+            skills=_links(skills),
+            occupations=_links(occupations),
+            conditions=_conditions(conditions),
+            title=title,
+            closes=date.fromisoformat(closes[:10]) if closes else None,
+            open=is_open,
+            text_vector=text_vector,
+        )
+
+
+def _read(graph: Graph, side: Side, ids: Sequence[str], more: str) -> Iterator[Record]:
+    links = ", ".join(
+        f"[(n)-[r:{relation}]->(c:{kind}) | CASE WHEN r.evidence IS NULL AND r.essential IS NULL THEN c.id "
+        "ELSE r {id: c.id, .confidence, .essential, .recency, .mentions, .evidence, .vector, .prominence} END]"
+        for kind, relation in LINKS[side].items()
+    )
+    conditions = ", ".join(f"n.{name}" for name in _CONDITIONS)
+    query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, {links}, [{conditions}], {more}"
+    for page in chunked(sorted(set(ids)), PAGE):
+        yield from sorted(graph.read(query, ids=page), key=lambda row: row[0])
+
+
+def _conditions(values: list[Any]) -> Conditions:
+    return Conditions.from_properties(dict(zip(_CONDITIONS, values, strict=True)))
+
+
+def _links(rows: list[Any]) -> list[Link]:
+    links = []
+    for row in rows:
+        if isinstance(row, str):
+            links.append(Link(row))
+        else:
+            links.append(Link(**{name: value for name, value in row.items() if value is not None}))
+    return sorted(links, key=lambda link: link.id)
+
+
+def read_person(graph: Graph, id_: str) -> Person:
+    for person in read_people(graph, [id_]):
+        return person
+    raise _unknown(graph, "User", id_)
+
+
+def read_job(graph: Graph, id_: str) -> Job:
+    for job in read_jobs(graph, [id_]):
+        return job
+    raise _unknown(graph, "Job", id_)
+
+
+def require(graph: Graph, side: Side, id_: str) -> None:
+    """Raise unless the person or job exists."""
+    if absent(graph, side, [id_]):
+        raise _unknown(graph, side, id_)
+
+
+def _unknown(graph: Graph, side: Side, id_: str) -> NotFoundError:
+    from rapidfuzz import fuzz, process
+
+    nearest = [match[0] for match in process.extract(id_[:200], read_ids(graph, side), scorer=fuzz.ratio, limit=3)]
+    hint = f"Nearest ids: {', '.join(nearest)}." if nearest else "None is loaded yet: run `careerkg ingest`."
+    return NotFoundError(f"No {NOUN[side]} has the id {id_!r}. {hint}")
+
+
+def absent(graph: Graph, side: Side, ids: Sequence[str]) -> set[str]:
+    query = f"UNWIND $ids AS id WITH id WHERE NOT EXISTS {{ (:{side} {{id: id}}) }} RETURN id"
+    return set(graph.column(query, ids=ids))
+
+
+def read_ids(graph: Graph, side: Side, since: int | None = None) -> list[str]:
+    """All ids in order, or those of the records that changed after the revision `since`."""
+    where = "" if since is None else "WHERE n.revision > $since"
+    return sorted(graph.column(f"MATCH (n:{side}) {where} RETURN collect(n.id)", since=since)[0])
+
+
+def search(graph: Graph, side: Side, text: str, limit: int) -> list[Listed]:
+    """People, or open jobs, with the text in their id or title."""
+    rows = graph.read(
+        f"MATCH (n:{side}) WHERE (toLower(n.id) CONTAINS $text OR toLower(n.title) CONTAINS $text) "
+        "AND coalesce(n.open, true) AND coalesce(n.closes >= date(), true) "
+        "WITH n ORDER BY size(n.id), n.id LIMIT $limit RETURN n.id, n.title, n.location, "
+        "COLLECT { MATCH (n)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC LIMIT 1 }[0]",
+        text=text.lower(),
+        limit=limit,
+    )
+    return [Listed(*row) for row in rows]

@@ -1,0 +1,21 @@
+CREATE CONSTRAINT careerkg_graph IF NOT EXISTS FOR (n:CareerKG) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_user IF NOT EXISTS FOR (n:User) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_job IF NOT EXISTS FOR (n:Job) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_skill IF NOT EXISTS FOR (n:Skill) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_occupation IF NOT EXISTS FOR (n:Occupation) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_skill_group IF NOT EXISTS FOR (n:SkillGroup) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_isco_group IF NOT EXISTS FOR (n:IscoGroup) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_model IF NOT EXISTS FOR (n:Model) REQUIRE n.version IS UNIQUE;
+CREATE CONSTRAINT careerkg_lease IF NOT EXISTS FOR (n:TrainingLease) REQUIRE n.id IS UNIQUE;
+CREATE CONSTRAINT careerkg_erasure IF NOT EXISTS FOR (n:Erasure) REQUIRE n.digest IS UNIQUE;
+CREATE INDEX careerkg_user_revision IF NOT EXISTS FOR (n:User) ON n.revision;
+CREATE INDEX careerkg_job_revision IF NOT EXISTS FOR (n:Job) ON n.revision;
+CREATE INDEX careerkg_job_digest IF NOT EXISTS FOR (n:Job) ON n.digest;
+CREATE INDEX careerkg_skill_origin IF NOT EXISTS FOR (n:Skill) ON n.origin;
+CREATE INDEX careerkg_occupation_origin IF NOT EXISTS FOR (n:Occupation) ON n.origin;
+CREATE INDEX careerkg_ranking_user IF NOT EXISTS FOR (n:ServedRanking) ON n.user;
+CREATE INDEX careerkg_ranking_time IF NOT EXISTS FOR (n:ServedRanking) ON n.at;
+CREATE VECTOR INDEX user_embedding IF NOT EXISTS FOR (n:User) ON n.embedding
+OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.hnsw.m`: 8, `vector.hnsw.ef_construction`: 40}};
+CREATE VECTOR INDEX job_embedding IF NOT EXISTS FOR (n:Job) ON n.embedding
+OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.hnsw.m`: 8, `vector.hnsw.ef_construction`: 40}};

@@ -1,0 +1,1 @@
+"""The word lists and patterns of each language that careerkg reads."""

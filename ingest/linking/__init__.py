@@ -1,0 +1,1 @@
+"""Phrases to skills, and titles to occupations."""

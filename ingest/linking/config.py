@@ -1,0 +1,45 @@
+"""The tuning constants of linking. Scores are cosines with bonuses, and so run from about 0 to 1."""
+
+# Names in structured records
+ALIAS_AGREEMENT = 0.65  # the cosine between a taxonomy's alias and its label, from which it stands for the label
+GENERIC_FROM = 3  # occupations whose names end in a word, from which that word alone stands for none
+
+# The index
+SKILL_LABEL_WEIGHT = 2  # against its description and its aliases, which count 1 each
+OCCUPATION_LABEL_WEIGHT = 1
+TRADE_WEIGHT = 0.15  # in a skill's vector, of the occupations that use it
+SKILLS_WEIGHT = 0.4  # in an occupation's vector, of its skills
+HEAD_SHARE = 0.5  # of its uses in titles that a word must end, to be the head of a title
+HEAD_FROM = 3  # titles that it must end, unless it ends an occupation's label
+
+# A phrase against skills
+SHORTLIST = 24
+CLAUSE_WEIGHT = 0.5  # of the best clause, against the whole phrase
+WORDING_WEIGHT = 0.1
+EXACT_BONUS = 0.15
+CERTAIN_LIFT = 0.7  # how much of the way to 1 a product's or a language's name takes the score
+ABSENT_NAME_PENALTY = 0.5
+LONGEST_NAME = 6  # words
+SKILL_THRESHOLD = 0.6
+CLAUSE_MARGIN = 0.12  # how far below a phrase's best skill that of another clause may be
+
+# A document's context
+CONTEXT_WEIGHT = 0.2
+NEUTRAL_AGREEMENT = 0.5  # between a skill's trades and the document
+MAX_AGREEMENT_BONUS = 0.05
+MENTION_BONUS = 0.05  # in choosing which skills to keep
+MENTIONS_COUNTED = 4
+PROMINENCE_HALVES_AT = 10  # phrases down the CV
+MAX_SKILLS = 80
+EVIDENCE_CHARACTERS = 140
+EVIDENCE_LEAD = 50  # characters before the matching word
+
+# A title against occupations
+NEAREST_NAME_WEIGHT = 0.5  # against the occupation as a whole
+TITLE_WORDING_WEIGHT = 0.15
+SPECIALITY_PENALTY = 0.012  # for each level down ESCO's tree, so that a tie goes to the general occupation
+TITLE_THRESHOLD = 0.6
+GENERIC_TITLE_THRESHOLD = 0.5
+GENERIC_TITLE_WEIGHT = 0.5  # of a title such as "driver", against the rest of the text
+GENERIC_TITLE_AGREEMENT = 0.45
+MAX_ROLES = 8

@@ -1,0 +1,119 @@
+"""Ids and labels to concepts: the taxonomy, common tools that it lacks, and what records name themselves."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from cypher.core.concepts import Concept
+from ingest.linking import config
+from ingest.linking.encoder import Encoder
+
+TOOLS = Path(__file__).parents[1] / "tools.csv"
+_ORIGINS = ("record", "tool", "esco", "file")  # where two concepts have one label, the later origin wins
+
+
+def bare(label: str) -> str:
+    """A label without its note in brackets: "Python" for "Python (computer programming)"."""
+    return re.sub(r"\s*\([^()]*\)$", "", label) or label
+
+
+def key(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def own_id(kind: str, label: str) -> str:
+    return f"{kind.lower()}:{key(label)}"
+
+
+def invent(kind: str, label: str) -> Concept:
+    """The concept for a name that a record uses and no taxonomy has."""
+    return Concept(own_id(kind, label), kind, label, origin="record")
+
+
+@cache
+def common_tools() -> list[Concept]:
+    with TOOLS.open(encoding="utf-8") as file:
+        return [
+            Concept(
+                id=own_id("Skill", bare(row["label"])),
+                kind="Skill",
+                label=row["label"],
+                origin="tool",
+                description=row["description"],
+                own_aliases=tuple(filter(None, row["aliases"].split(";"))),
+            )
+            for row in csv.DictReader(file)
+        ]
+
+
+class Vocabulary:
+    """The graph's concepts, and the common tools, which join the graph when a record first uses them."""
+
+    def __init__(self, stored: Iterable[Concept], encoder: Encoder) -> None:
+        self.encoder = encoder
+        self.by_id = {concept.id: concept for concept in stored}
+        self.has_taxonomy = any(concept.in_taxonomy for concept in self.by_id.values())
+        taken = {
+            key(name)
+            for concept in self.by_id.values()
+            if concept.kind == "Skill" and concept.in_taxonomy
+            for name in (bare(concept.label), *concept.own_aliases)
+        }
+        for tool in common_tools():
+            if key(bare(tool.label)) not in taken:
+                self.by_id.setdefault(tool.id, tool)
+        self._resolved: dict[tuple[str, str], Concept | None] = {}
+
+    def of_kind(self, kind: str) -> list[Concept]:
+        return sorted((concept for concept in self.by_id.values() if concept.kind == kind), key=lambda c: c.id)
+
+    @cached_property
+    def _labels(self) -> dict[tuple[str, str], Concept]:
+        """By kind and name. Each line overrides those above it."""
+        concepts = sorted(self.by_id.values(), key=lambda c: (_ORIGINS.index(c.origin), c.id))
+        labels = {(c.kind, key(name)): c for c in concepts if c.origin == "tool" for name in c.own_aliases}
+        labels |= {(c.kind, key(bare(c.label))): c for c in concepts}
+        labels |= {(c.kind, key(c.label)): c for c in concepts if not c.invented}
+        labels |= {(c.kind, key(name)): c for c in concepts if c.origin != "tool" for name in c.own_aliases}
+        return labels
+
+    @cached_property
+    def _translations(self) -> dict[tuple[str, str], Concept]:
+        return {(c.kind, key(wording.label)): c for c in self.by_id.values() for wording in c.translations}
+
+    @cached_property
+    def _aliases(self) -> dict[tuple[str, str], list[Concept]]:
+        aliases: dict[tuple[str, str], list[Concept]] = {}
+        for concept in self.by_id.values():
+            for alias in concept.aliases:
+                aliases.setdefault((concept.kind, key(alias)), []).append(concept)
+        return aliases
+
+    @cached_property
+    def generic_titles(self) -> set[str]:
+        """Words such as "driver", which end the names of several occupations and so stand for none."""
+        labels = {key(concept.label) for concept in self.of_kind("Occupation")}
+        heads = Counter(label.split()[-1] for label in labels)
+        return {head for head, count in heads.items() if count >= config.GENERIC_FROM} - labels
+
+    def find(self, kind: str, name: str) -> Concept | None:
+        """The concept with this id or label. A taxonomy's alias counts only where it means what its label means."""
+        if (concept := self.by_id.get(name)) and concept.kind == kind:
+            return concept
+        if (kind, name) not in self._resolved:
+            concept = self._labels.get((kind, key(name)))
+            if concept is None or concept.invented:
+                concept = self._by_alias(kind, name) or self._translations.get((kind, key(name))) or concept
+            self._resolved[kind, name] = concept
+        return self._resolved[kind, name]
+
+    def _by_alias(self, kind: str, name: str) -> Concept | None:
+        owners = sorted(self._aliases.get((kind, key(name)), []), key=lambda concept: concept.id)
+        if not owners or (kind == "Occupation" and key(name) in self.generic_titles):
+            return None
+        vectors = self.encoder.cached([key(name), *(owner.label for owner in owners)])
+        agreement = vectors[1:] @ vectors[0]
+        return owners[int(agreement.argmax())] if agreement.max() >= config.ALIAS_AGREEMENT else None

@@ -1,0 +1,1 @@
+"""Text to the phrases that may be linked."""

@@ -1,0 +1,93 @@
+"""Splits a CV or an advert into the short phrases that may state a skill, and finds a CV's work history."""
+
+import re
+import unicodedata
+from collections.abc import Container, Iterator
+from dataclasses import dataclass
+
+from ingest.languages import english
+
+MAX_WORDS = 32
+HALF_LIFE_YEARS = 6
+_UNREAD = ("private", "skip")
+_HEADING = re.compile(
+    "(?i)[#*_ ]*(?:"
+    + "|".join(f"(?P<{n}>{p})" for n, p in english.SECTIONS.items())
+    + r")[*_ ]*(?::[*_ ]*(?P<rest>.*)|)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """`recency` halves for every six years between the role that it stands under and the newest role."""
+
+    text: str
+    section: str = ""
+    essential: bool = True
+    recency: float = 1.0
+    dated: bool = False
+
+
+def is_heading(line: str) -> bool:
+    return bool(_HEADING.fullmatch(line))
+
+
+def _may_be_heading(line: str, section: str) -> bool:
+    shouted = line.isupper() and ":" not in line[:-1] and " " in line
+    return len(line) < 40 and (shouted or (line.endswith(":") and section == "skip"))
+
+
+def _lines(text: str) -> list[str]:
+    """Lines, with those that a page's width broke joined again."""
+    lines: list[str] = []
+    for line in unicodedata.normalize("NFKC", text).replace("...", "…").splitlines():
+        if not (line := line.strip()):
+            continue
+        if lines and line[0].islower() and 50 < len(lines[-1]) < 2000 and lines[-1][-1] not in ".:;":
+            lines[-1] += " " + line
+        else:
+            lines.append(line)
+    return lines
+
+
+def _phrases(line: str, words: Container[str]) -> Iterator[str]:
+    def unglue(found: re.Match[str]) -> str:  # "DatabasesIndependent", where a feed lost its line breaks
+        return found[0] if found[0].lower() in words else re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})", "•", found[0])
+
+    for piece in english.PHRASE_BREAK.split(re.sub(r"\b[A-Za-z]{1,40}[a-z]{2}[A-Z][a-z]{2}\w*", unglue, line)):
+        if english.BOILERPLATE.search(piece[:1000]):
+            continue
+        tokens = piece.split()
+        while tokens:
+            ends = [i + 1 for i, token in enumerate(tokens[:MAX_WORDS]) if i > 8 and token.endswith(",")]
+            cut = len(tokens) if len(tokens) <= MAX_WORDS else ends[-1] if ends else MAX_WORDS * 2 // 3
+            yield " ".join(tokens[:cut])[:400]
+            del tokens[:cut]
+
+
+def split(text: str, words: Container[str], section: str = "") -> list[Segment]:
+    """Phrases in order, without headings, boilerplate and what is negated. `words` are those of the taxonomy."""
+    lines = _lines(text)
+    ranges = {i: found[1] or "" for i, line in enumerate(lines) if (found := english.DATE_RANGE.search(line))}
+    # A current role ends in the latest year that the CV names, so that a CV reads the same in any year.
+    newest = max((int(found[1]) for i in ranges for found in english.DATES.finditer(lines[i]) if found[1]), default=0)
+    segments, recency, skipped = [], 1.0, 0
+    for i, line in enumerate(lines):
+        within = section
+        if heading := _HEADING.fullmatch(line):
+            within = next(name for name in english.SECTIONS if heading[name])
+            line = heading["rest"] or ""
+            if not line or section == "skip":  # "Languages: ..." among personal details does not end them
+                section, recency, skipped = within, 1.0, 0
+        elif section in _UNREAD and ((skipped := skipped + 1) > 15 or _may_be_heading(line, section)):
+            section = within = "other"  # a heading that we do not know must not cost the rest of the text
+        near = [j for j in (i, i + 1, i - 1) if j in ranges and (j == i or len(line) < 80)]
+        if near and within != "education":
+            end = ranges[near[0]]
+            recency = round(0.5 ** (max(newest - int(end), 0) / HALF_LIFE_YEARS), 2) if end.isdigit() else 1.0
+        for phrase in _phrases(line, words) if within not in _UNREAD else ():
+            essential = within != "optional" and not english.OPTIONAL.search(phrase)
+            phrase = english.NEGATED.sub("", english.DISCLAIMED.sub("", phrase)).strip(" ,")
+            if re.search(r"[^\W\d]", phrase):
+                segments.append(Segment(phrase, within, essential, recency, bool(near)))
+    return segments

@@ -1,0 +1,1 @@
+"""Bytes to rows or text: tables, documents, ESCO and feeds."""

@@ -1,0 +1,90 @@
+"""A record as a person or a job: its names resolved to concepts, and its text linked."""
+
+from collections.abc import Sequence
+
+from cypher.core.concepts import Concept
+from cypher.core.entities import Entity, Job, Link, Person
+from cypher.core.errors import InputError
+from ingest.linking.linker import Document, Linked
+from ingest.linking.vocabulary import Vocabulary, invent
+from ingest.record import Record
+from ingest.values.cells import is_prose
+
+
+def check_names(record: Record, vocabulary: Vocabulary) -> None:
+    """An unknown label becomes a concept of its own, but an unknown URI has no label to give one."""
+    for kind, names in (("Skill", record.skills + record.optional_skills), ("Occupation", record.occupations)):
+        for name in names:
+            if name.startswith(("http://", "https://")) and not vocabulary.find(kind, name):
+                raise InputError(
+                    f"{record.where}: the {kind.lower()} {name[:200]} is not in the taxonomy. "
+                    "Load the ESCO release that has it with --esco, or list it in --skills."
+                )
+
+
+def _is_text(name: str, vocabulary: Vocabulary) -> bool:
+    """Prose in a list of skills counts as text."""
+    return is_prose(name) and not vocabulary.find("Skill", name)
+
+
+def document_of(record: Record, vocabulary: Vocabulary) -> Document | None:
+    """The text to link, if any."""
+
+    def with_prose(text: str, names: Sequence[str]) -> str:
+        prose = [name for name in names if _is_text(name, vocabulary)]
+        return "\n".join([text, "Skills", *prose]) if prose else text
+
+    text = with_prose(record.text, record.skills)
+    optional_text = with_prose(record.optional_text, record.optional_skills)
+    if not (text or optional_text):
+        return None
+    if record.advert is None:
+        return Document("User", text, optional_text)
+    return Document("Job", text, optional_text, title="" if record.occupations else record.advert.title or "")
+
+
+class Resolver:
+    """Resolves one batch. `concepts` gathers those that its records use and that the graph may lack."""
+
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        self._vocabulary = vocabulary
+        self.concepts: dict[str, Concept] = {}
+
+    def entity(self, record: Record, linked: Linked) -> Entity:
+        """What the record states, and then what its text adds."""
+        skills = self._found(linked.skills)
+        skills |= self._stated("Skill", record.optional_skills, essential=False)
+        skills |= self._stated("Skill", record.skills)
+        occupations = self._found(linked.occupations) | self._stated("Occupation", record.occupations)
+        if record.advert is None:
+            return Person(record.id, list(skills.values()), list(occupations.values()), record.conditions)
+        return Job(
+            id=record.id,
+            skills=list(skills.values()),
+            occupations=list(occupations.values()),
+            conditions=record.conditions,
+            title=record.advert.title,
+            closes=record.advert.closes,
+            open=record.advert.open,
+            text_vector=linked.vector,
+        )
+
+    def _found(self, links: Sequence[Link]) -> dict[str, Link]:
+        for link in links:
+            self._use(self._vocabulary.by_id[link.id])
+        return {link.id: link for link in links}
+
+    def _stated(self, kind: str, names: Sequence[str], essential: bool = True) -> dict[str, Link]:
+        links = {}
+        for name in sorted(names):
+            concept = self._vocabulary.find(kind, name)
+            if concept is None and (kind == "Occupation" or not is_prose(name)):
+                concept = invent(kind, name)
+            if concept:
+                self._use(concept)
+                links[concept.id] = Link(concept.id, essential=essential)
+        return links
+
+    def _use(self, concept: Concept) -> None:
+        if not concept.in_taxonomy:
+            self.concepts.setdefault(concept.id, concept)

@@ -1,0 +1,1 @@
+"""Cells to values: pay, dates, places and terms."""

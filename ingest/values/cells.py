@@ -1,0 +1,64 @@
+"""A cell of any type as text, an id, or a list of names."""
+
+import re
+import unicodedata
+from datetime import date
+from typing import Any
+
+from ingest.languages import english
+
+_LONGEST_LABEL = 8  # words; more than this in a list of skills is prose, unless a taxonomy has that label
+_NAME_KEYS = ("id", "@id", "uri", "label", "name")
+
+
+def cell(value: Any) -> str:
+    """Empty for "N/A" and the like. The parts of a list or an object each get a line."""
+    if value is None:
+        return ""
+    if isinstance(value, dict):
+        value = list(value.values())
+    if isinstance(value, list):
+        return "\n".join(filter(None, map(cell, value)))
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    text = value.isoformat() if isinstance(value, date) else str(value)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\u200b", "")
+    text = text.strip().strip("\0")
+    return "" if len(text) < 8 and text.lower() in english.MISSING else text
+
+
+def one_line(value: Any) -> str:
+    return " ".join(cell(value).split())
+
+
+def identifier(value: Any) -> str:
+    """Like `cell`, but "NA" may be an id, and a spreadsheet's 101.0 is 101."""
+    text = cell(value) or (value.strip() if isinstance(value, str) else "")
+    return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
+
+
+def names(value: Any) -> list[str]:
+    """A list of ids or labels: a JSON list, or text split at its strongest separator."""
+    if isinstance(value, dict):
+        value = [value]
+    items = value if isinstance(value, list) else _split(cell(value))
+    return list(filter(None, map(_name, items)))
+
+
+def _split(text: str) -> list[str]:
+    if text.startswith("[") and text.endswith("]"):
+        return [a or b for a, b in re.findall(r"\"([^\"]*)\"|'([^']*)'", text)] or text[1:-1].split(",")
+    if re.search(r"[;|\n•]", text):
+        return re.split(r"[;|\n•]", text)
+    return re.split(r",(?![^()]{0,80}\))", text)
+
+
+def _name(item: Any) -> str:
+    if isinstance(item, dict):
+        item = next((item[key] for key in _NAME_KEYS if key in item), item)
+    return one_line(item)
+
+
+def is_prose(name: str) -> bool:
+    return name.count(" ") >= _LONGEST_LABEL or "," in re.sub(r"\(.*\)", "", name)

@@ -1,0 +1,1 @@
+"""Scoring, without torch. Training, serving, evaluation and explanations all score through here."""

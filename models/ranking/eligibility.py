@@ -1,0 +1,63 @@
+"""Which jobs, or which people, a request may list."""
+
+from datetime import date
+
+import numpy as np
+
+from cypher.core.entities import EMPLOYMENT_TYPES, Side
+from cypher.core.errors import InputError
+from cypher.core.filters import Filters
+from cypher.core.vectors import Mask
+from ingest.values.pay import parse_pay
+from ingest.values.places import known_place
+from ingest.values.terms import employment_type
+from models.ranking.facets import Facets, code, currency_code, currency_name, place_codes
+
+
+def eligible(side: Side, facets: Facets, filters: Filters) -> Mask:
+    """Unknown pay passes. An unknown place does not. Terms that a job leaves unsaid fail; a person's pass."""
+    mask: Mask = facets.last_day >= (filters.as_of or date.today()).toordinal()
+    if filters.location:
+        mask &= _in_place(facets, filters.location)
+    if filters.remote is not None:
+        mask &= _allows_remote(side, facets, filters.remote)
+    if filters.employment_type:
+        mask &= _of_type(side, facets, filters.employment_type)
+    if filters.salary:
+        mask &= _within_pay(side, facets, filters.salary)
+    return mask
+
+
+def _in_place(facets: Facets, location: str) -> Mask:
+    codes = place_codes(known_place(location))
+    finest = max(level for level, known in enumerate(codes) if known)
+    return np.asarray(facets.place[:, finest] == codes[finest])
+
+
+def _allows_remote(side: Side, facets: Facets, remote: bool) -> Mask:
+    if side == "Job":
+        return np.asarray((facets.remote == 1) == remote)
+    return np.asarray(facets.remote != int(not remote))
+
+
+def _of_type(side: Side, facets: Facets, text: str) -> Mask:
+    kind = employment_type(text)
+    if not kind:
+        raise InputError(f"{text!r} is not an employment type. Choose from {', '.join(EMPLOYMENT_TYPES)}.")
+    accepted = [code(kind)] if side == "Job" else [code(kind), code(None)]
+    return np.isin(facets.employment_type, accepted)
+
+
+def _within_pay(side: Side, facets: Facets, salary: str) -> Mask:
+    pay = parse_pay(salary)
+    if not pay.yearly:
+        raise InputError(f"Cannot read {salary!r} as pay. Write it as 40000, '£35k' or '20 USD an hour'.")
+    comparable = facets.yearly > 0
+    if pay.currency:
+        comparable &= facets.currency == currency_code(pay.currency)
+    else:
+        stored = [currency_name(number) for number in np.unique(facets.currency[comparable]).tolist() if number]
+        if len(stored) > 1:
+            raise InputError(f"Pay is stored in {', '.join(stored)}. Say which you mean, as in '{salary} {stored[0]}'.")
+    passes = facets.yearly >= pay.yearly if side == "Job" else facets.yearly <= pay.yearly
+    return np.asarray(passes | ~comparable)

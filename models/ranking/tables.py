@@ -1,0 +1,102 @@
+"""People and jobs as arrays, with one row each."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cypher.core.entities import Job, Person
+from cypher.core.local_files import fields_of
+from cypher.core.vectors import Doubles, Floats, Integers
+from models.ranking import config
+from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, TITLE, Embedder, Entry
+from models.ranking.facets import Facets, code, facets_of
+from models.ranking.items import Batch, Profile, concept_items, encode_people, link_weight
+
+
+@dataclass(frozen=True)
+class PeopleTable(Facets):
+    vectors: Floats
+
+
+@dataclass(frozen=True)
+class JobTable(Facets):
+    """`skills` and `shares` hold every job's skills one after another, and `sizes` says how many each job has."""
+
+    vectors: Floats
+    titles: Floats
+    title_codes: Integers
+    cells: Integers
+    occupations: Integers  # the row of each job's first, or -1
+    isco: Integers
+    signatures: NDArray[np.uint8]  # each job's skills, hashed into bits
+    sizes: Integers
+    skills: NDArray[np.int32]
+    shares: Floats  # of its job's weight that each skill has
+
+
+def people_table(embedder: Embedder, people: Sequence[Person]) -> PeopleTable:
+    entries = embedder.entries_of(people)
+    batch = Batch.of([Profile(person.id, concept_items(embedder, person, entries)) for person in people])
+    return PeopleTable(**fields_of(facets_of(people)), vectors=encode_people(embedder, batch).vectors)
+
+
+def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict[str, int]) -> JobTable:
+    """`late` has rows for the concepts that came after training, and grows."""
+    entries = embedder.entries_of(jobs)
+
+    def row(id_: str) -> int:
+        if entries[id_].row >= 0:
+            return entries[id_].row
+        return late.setdefault(id_, len(embedder.catalogue.ids) + len(late))
+
+    skills, occupations = [], []
+    for job in jobs:
+        skills += [row(link.id) for link in job.skills]
+        occupations.append(row(job.occupations[0].id) if job.occupations else -1)
+    weights = [np.array([entries[link.id].rarity * link_weight(link) for link in job.skills]) for job in jobs]
+    sums = _channels(embedder, jobs, entries, weights)
+    vectors = embedder.embed(sums)
+    has_title = np.array([bool(job.title) for job in jobs], bool)
+    facets = facets_of(jobs)
+    facets.last_day[~vectors.any(1)] = 0  # a job with nothing to match on is never offered
+    return JobTable(
+        **fields_of(facets),
+        vectors=vectors,
+        titles=np.where(has_title[:, None], sums[:, TITLE], vectors).astype(np.float32),
+        title_codes=np.array([code((job.title or "").casefold()) for job in jobs], np.int64),
+        cells=(vectors.astype(np.float64) @ cells.T).argmax(1),
+        occupations=np.array(occupations, np.int64),
+        isco=np.array([entries[job.occupations[0].id].isco if job.occupations else -1 for job in jobs], np.int64),
+        signatures=_signatures(jobs, entries),
+        sizes=np.array([len(job.skills) for job in jobs], np.int64),
+        skills=np.array(skills, np.int32),
+        shares=np.concatenate([np.zeros(0), *(own / own.sum() for own in weights)]).astype(np.float32),
+    )
+
+
+def _channels(embedder: Embedder, jobs: Sequence[Job], entries: Mapping[str, Entry], weights: list[Doubles]) -> Doubles:
+    """The student's input for each job."""
+    sums = np.zeros((len(jobs), CHANNELS, DIMENSION))
+    for i, job in enumerate(jobs):
+        if job.skills:
+            sums[i, SKILLS] = weights[i] @ np.array([entries[link.id].vector for link in job.skills])
+        if job.occupations:
+            sums[i, OCCUPATIONS] = np.sum([entries[link.id].vector for link in job.occupations], axis=0)
+    if texts := {i: job.text_vector for i, job in enumerate(jobs) if job.text_vector}:
+        lengths = np.linalg.norm(sums[list(texts), SKILLS], axis=1, keepdims=True)
+        phrases = embedder.text.project_packed(list(texts.values()))
+        sums[list(texts), SKILLS] += config.JOB_TEXT_WEIGHT * lengths * phrases
+    if titles := {i: job.title for i, job in enumerate(jobs) if job.title}:
+        sums[list(titles), TITLE] = embedder.text.project(embedder.encoder.cached(list(titles.values())))
+    return sums
+
+
+def _signatures(jobs: Sequence[Job], entries: Mapping[str, Entry]) -> NDArray[np.uint8]:
+    bit_of = {id_: zlib.crc32(id_.encode()) % config.SIGNATURE_BITS for id_ in entries}
+    bits = np.zeros((len(jobs), config.SIGNATURE_BITS), bool)
+    for own, job in zip(bits, jobs, strict=True):
+        own[[bit_of[link.id] for link in job.skills]] = True
+    return np.packbits(bits, axis=1)

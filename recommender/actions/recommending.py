@@ -1,0 +1,98 @@
+"""Jobs for people."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, replace
+from itertools import tee
+
+import orjson
+
+from cypher.core import entities
+from cypher.core.filters import NO_FILTERS, Filters, check_k
+from cypher.store.graph import Graph
+from cypher.store.rankings import Ranked
+from cypher.store.records import read_ids, read_jobs
+from cypher.store.served import Served, log_ranking
+from models.cluster import ranker
+from models.ranking.model import Model
+from models.write_back import people_in_batches, rank_profiles
+from recommender.reasons.match import Match, terms_of
+from recommender.results import Recommendation, Recommendations
+from recommender.subjects import Person, resolve
+from recommender.workspace import Workspace
+
+
+def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filters) -> Recommendations:
+    check_k(k)
+    scorer, subject = workspace.scorer(), resolve(workspace, person)
+    rankings = rank_profiles(scorer, [subject.profile(scorer)], k, filters)
+    result = _describe(workspace.graph, scorer.model, [subject.person], rankings, filters)[0]
+    return replace(result, notes=subject.notes + result.notes)
+
+
+def recommend_and_log(workspace: Workspace, person: Person, k: int, filters: Filters) -> Recommendations:
+    """Like `recommend`, but what a stored person is given goes into the log."""
+    result = recommend(workspace, person, k, filters)
+    if result.user is not None:
+        request = asdict(filters) | {"with_skill": list(person.skills) or None}
+        served = Served(
+            model_version=result.model_version,
+            request=orjson.dumps({name: value for name, value in request.items() if value is not None}).decode(),
+            jobs=[job.job for job in result.recommendations],
+            q_values=[job.q_value for job in result.recommendations],
+        )
+        log_ranking(workspace.graph, result.user, served)
+    return result
+
+
+def warm_up(workspace: Workspace) -> None:
+    """Load the model and the jobs, so that the next request need not wait for them."""
+    workspace.scorer()
+
+
+def recommend_all(workspace: Workspace, k: int, filters: Filters, ray: str | None) -> Iterator[Recommendations]:
+    check_k(k)
+    graph, scorer = workspace.graph, workspace.scorer()
+    to_rank, to_describe = tee(people_in_batches(graph, read_ids(graph, "User")))
+    for rankings, people in zip(ranker(ray)(scorer, to_rank, k, filters), to_describe, strict=True):
+        yield from _describe(graph, scorer.model, people, rankings, filters)
+
+
+def _describe(
+    graph: Graph, model: Model, people: Sequence[entities.Person], rankings: Sequence[Ranked], filters: Filters
+) -> list[Recommendations]:
+    """Rankings with their titles, reasons and terms."""
+    jobs = {job.id: job for job in read_jobs(graph, [id_ for ranked in rankings for id_ in ranked.jobs])}
+    entries = model.embedder.entries_of(jobs.values())
+    terms = {job.id: terms_of(job, filters) for job in jobs.values()}
+    results = []
+    for person, ranked in zip(people, rankings, strict=True):
+        listed: list[Recommendation] = []
+        for id_, q_value, fit in zip(ranked.jobs, ranked.q_values, ranked.fits, strict=True):
+            match = Match.of(person, jobs[id_], entries)
+            listed.append(
+                Recommendation(
+                    job=id_,
+                    title=jobs[id_].name,
+                    rank=len(listed) + 1,
+                    q_value=q_value,
+                    strength=model.strength.of(fit),
+                    reason=match.reason(),
+                    matched_skills=match.matched_labels,
+                    missing_skills=match.missing_labels,
+                    terms=terms[id_],
+                )
+            )
+        results.append(Recommendations(person.id or None, model.version, listed, _notes(ranked, listed, filters)))
+    return results
+
+
+def _notes(ranked: Ranked, listed: list[Recommendation], filters: Filters) -> list[str]:
+    if not ranked.has_profile:
+        return ["This person has no known skill or occupation, so there is nothing to match."]
+    if not listed and filters != NO_FILTERS:
+        return ["No open job passes the filters."]
+    if not listed:
+        return ["No job is open: each is closed, expired or dismissed."]
+    if all(job.strength == "weak" for job in listed):
+        return ["Nothing fits well: these are the nearest jobs, and all are weak matches."]
+    return []

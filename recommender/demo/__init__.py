@@ -1,0 +1,1 @@
+"""The built-in sample. Everything in it is synthetic: the taxonomy is written for it, and the rest is generated."""

@@ -1,0 +1,1 @@
+"""The facts of a match, and the words for them."""

@@ -1,0 +1,96 @@
+"""What a person and a job share, what is missing, and the terms of each."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from cypher.core.entities import Entity, Job, Link, Pay, Person
+from cypher.core.filters import Filters
+from ingest.linking.vocabulary import bare
+from ingest.values.pay import parse_pay
+from models.ranking.embedder import Entry
+from models.ranking.items import link_weight
+from recommender.results import Found, Terms
+
+NAMED_SKILLS = 3
+
+
+@dataclass(frozen=True)
+class Match:
+    """A job's skills, split by whether the person has them. The essential and the rarer come first."""
+
+    matched: list[Found]
+    missing: dict[str, str]  # labels by id
+    occupation: Found | None
+
+    @classmethod
+    def of(cls, person: Person, job: Job, entries: Mapping[str, Entry]) -> "Match":
+        """`entries` are those of the job's links."""
+
+        def importance(link: Link) -> tuple[bool, float]:
+            return link.essential, entries[link.id].rarity * link_weight(link)
+
+        held = {link.id: link for link in person.links if link.id in entries}
+        wanted = sorted((link for link in job.skills if link.id in entries), key=importance, reverse=True)
+        return cls(
+            matched=[found(held[link.id], entries) for link in wanted if link.id in held],
+            missing={link.id: entries[link.id].label for link in wanted if link.id not in held},
+            occupation=next((found(held[link.id], entries) for link in job.occupations if link.id in held), None),
+        )
+
+    @property
+    def matched_labels(self) -> list[str]:
+        return [skill.label for skill in self.matched]
+
+    @property
+    def missing_labels(self) -> list[str]:
+        return list(self.missing.values())
+
+    def reason(self, who: str = "You") -> str:
+        have, total = len(self.matched), len(self.matched) + len(self.missing)
+        if not total:
+            skills = "The job lists no skills, so the match rests on its title."
+        elif not have:
+            skills = f"{who} list none of its {total} skills, so the match rests on similar ones and on its title."
+        else:
+            such = ", including" if have > NAMED_SKILLS else ":"
+            skills = f"{who} have {have} of its {total} skills{such} {in_words(self.matched_labels[:NAMED_SKILLS])}."
+        if self.occupation:
+            return f"{who} have experience in its occupation, {bare(self.occupation.label)}. {skills}"
+        return skills
+
+
+def found(link: Link, entries: Mapping[str, Entry]) -> Found:
+    return Found(link.id, entries[link.id].label, link.confidence, link.evidence)
+
+
+def in_words(labels: Sequence[str]) -> str:
+    *others, last = [f"“{bare(label)}”" for label in labels]
+    return f"{', '.join(others)} and {last}" if others else last
+
+
+def terms_of(entity: Entity, filters: Filters) -> Terms:
+    conditions, pay = entity.conditions, entity.conditions.pay
+    comparable = None
+    if filters.salary:
+        comparable = pay.period is not None and parse_pay(filters.salary).currency in (None, pay.currency)
+    return Terms(
+        location=conditions.location,
+        remote=conditions.remote,
+        employment_type=conditions.employment_type,
+        salary=_pay_in_words(pay),
+        salary_comparable=comparable,
+        closes=entity.closes.isoformat() if isinstance(entity, Job) and entity.closes else None,
+    )
+
+
+def _pay_in_words(pay: Pay) -> str | None:
+    amounts = [f"{amount:,.2f}".removesuffix(".00") for amount in (pay.low, pay.high) if amount is not None]
+    if not amounts:
+        return None
+    words = ["up to"] if pay.low is None else []
+    words.append("–".join(dict.fromkeys(amounts)))
+    if pay.currency:
+        words.append(pay.currency)
+    if pay.period:
+        words.append(f"per {pay.period}")
+    return " ".join(words)

@@ -1,0 +1,22 @@
+"""The line of work that a person is in."""
+
+import numpy as np
+
+from models.ranking.embedder import Embedder
+from models.ranking.items import OCCUPATION, Batch, Profile, encode_people
+from recommender.results import Found
+
+SHOWN = 3
+
+
+def occupations_of(embedder: Embedder, profile: Profile) -> list[Found]:
+    """The person's own occupations, newest first, or else likely ones from their skills, marked as inferred."""
+    own = sorted((item for item in profile.items if item.kind == OCCUPATION), key=lambda item: -item.weight)
+    if own:
+        return [Found(item.id, item.label, evidence=item.evidence) for item in own[:SHOWN]]
+    catalogue, rows = embedder.catalogue, embedder.catalogue.occupation_rows
+    cosines = embedder.table[rows] @ encode_people(embedder, Batch.of([profile])).vectors[0]
+    return [
+        Found(catalogue.ids[rows[i]], catalogue.labels[rows[i]], round(float(cosines[i]), 2), inferred=True)
+        for i in np.argsort(-cosines, kind="stable")[:SHOWN]
+    ]

@@ -1,0 +1,110 @@
+"""Whom a question is about: a stored person, a list of skills, or a CV that is not stored."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from cypher.core import entities, limits
+from cypher.core.concepts import Concept
+from cypher.core.entities import Link
+from cypher.core.errors import InputError, NotFoundError
+from cypher.store.records import read_person
+from cypher.store.taxonomy import named_by_jobs
+from ingest.linking.linker import Document
+from ingest.linking.vocabulary import common_tools
+from ingest.values.places import known_place
+from models.ranking.items import Profile
+from models.ranking.scorer import Scorer
+from recommender.workspace import Workspace
+
+SUGGESTIONS = 3
+NAMES_WITH_SUGGESTIONS = 5  # in one request, since each search takes a while
+
+
+@dataclass(frozen=True)
+class Person:
+    """`skills`, `occupations` and `text` add to a stored `user`, or stand alone. They are never stored."""
+
+    user: str | None = None
+    skills: Sequence[str] = ()
+    occupations: Sequence[str] = ()
+    text: str = ""
+    location: str | None = None
+
+
+@dataclass
+class Subject:
+    """A Person, resolved. `extra` are its concepts that the graph may lack."""
+
+    user: str | None
+    person: entities.Person
+    extra: list[Concept] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    def profile(self, scorer: Scorer) -> Profile:
+        profile = scorer.profiles([self.person], self.extra)[0]
+        if not profile.items:
+            problem = f"{self.user or 'This profile'} has no known skill or occupation, so there is nothing to match."
+            raise InputError(" ".join([problem, "Add some first.", *self.notes]))
+        return profile
+
+    def with_skill(self, id_: str) -> entities.Person:
+        return replace(self.person, skills=_joined(self.person.skills, [Link(id_)]))
+
+
+def resolve(workspace: Workspace, asked: Person | str) -> Subject:
+    """A plain string is a stored person's id."""
+    asked = Person(asked) if isinstance(asked, str) else asked
+    if len(asked.text) > limits.MAX_TEXT_CHARACTERS or len(asked.skills) + len(asked.occupations) > limits.MAX_LINKS:
+        raise InputError(
+            f"A profile may have {limits.MAX_TEXT_CHARACTERS:,} characters of text and {limits.MAX_LINKS:,} skills."
+        )
+    person = entities.Person("") if asked.user is None else read_person(workspace.graph, asked.user)
+    subject = Subject(asked.user, person)
+    if asked.text:
+        linked = workspace.knowledge().linker.link([Document("User", asked.text)])[0]
+        person.skills = _joined(person.skills, linked.skills)
+        person.occupations = _joined(person.occupations, linked.occupations)
+        subject.extra += common_tools()
+    person.skills = _joined(person.skills, _named(workspace, subject, "Skill", asked.skills))
+    person.occupations = _joined(person.occupations, _named(workspace, subject, "Occupation", asked.occupations))
+    if asked.location:
+        person.conditions = person.conditions._replace(location=asked.location, place=known_place(asked.location))
+    return subject
+
+
+def _joined(links: list[Link], more: list[Link]) -> list[Link]:
+    return sorted({link.id: link for link in (*more, *links)}.values(), key=lambda link: link.id)
+
+
+def _named(workspace: Workspace, subject: Subject, kind: str, names: Sequence[str]) -> list[Link]:
+    """Links for the names that are known. The others go into the subject's notes."""
+    if not names:
+        return []
+    vocabulary, links = workspace.knowledge().vocabulary, []
+    for name in names:
+        if concept := vocabulary.find(kind, name):
+            subject.extra.append(concept)
+            links.append(Link(concept.id))
+        else:
+            subject.notes.append(_unknown(workspace, kind, name, suggest=len(subject.notes) < NAMES_WITH_SUGGESTIONS))
+    return links
+
+
+def known_concept(workspace: Workspace, kind: str, name: str) -> Concept:
+    """The concept with this id or label, or an error that names the nearest labels."""
+    if concept := workspace.knowledge().vocabulary.find(kind, name):
+        return concept
+    raise NotFoundError(_unknown(workspace, kind, name, suggest=True))
+
+
+def _unknown(workspace: Workspace, kind: str, name: str, suggest: bool) -> str:
+    """A label that only people named is theirs, and is never suggested to others."""
+    from rapidfuzz import fuzz, process, utils
+
+    message = f"{name[:100]!r} is not a known {kind.lower()}."
+    if not suggest:
+        return message
+    public = named_by_jobs(workspace.graph, kind)
+    labels = [c.label for c in workspace.knowledge().vocabulary.of_kind(kind) if not c.invented or c.id in public]
+    nearest = process.extract(name[:100], labels, scorer=fuzz.ratio, processor=utils.default_process, limit=SUGGESTIONS)
+    return f"{message} Nearest: {'; '.join(match[0] for match in nearest)}." if nearest else message

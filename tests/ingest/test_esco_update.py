@@ -1,0 +1,63 @@
+import pytest
+
+from recommender import Person
+
+LINKS = "MATCH (o:Occupation)-[r]->(s:Skill) RETURN [o.id, type(r), s.id] AS link ORDER BY link"
+FIRST = ["o1,essential,s1", "o1,essential,s2", "o1,optional,s3", "o2,essential,s3", "o2,optional,s4"]
+
+
+@pytest.fixture
+def load(empty, tmp_path):
+    def load(**tables):
+        folder = tmp_path / str(len(list(tmp_path.iterdir())))
+        folder.mkdir()
+        for name, rows in tables.items():
+            header = "occupationUri,relationType,skillUri" if "Relations" in name else "conceptUri,preferredLabel,code"
+            (folder / f"{name}.csv").write_text("\n".join([header, *rows]), encoding="utf-8")
+        return empty.ingest(esco=folder)
+
+    load(
+        skills_en=["s1,bake bread", "s2,decorate cakes", "s3,plan menus", "s4,order supplies"],
+        occupations_en=["o1,baker,7512.1", "o2,cook,5120.1"],
+        occupationSkillRelations=FIRST,
+    )
+    return load
+
+
+def links(kg):
+    return [",".join(row["link"]).replace("_skill", "") for row in kg.query(LINKS)]
+
+
+def test_languages_stand_side_by_side(empty, load):
+    def baker():
+        return empty.query("MATCH (o {id: 'o1'}) RETURN o {.label, .label_nl, .label_fr, .code} AS o")[0]["o"]
+
+    load(occupations_nl=["o1,bakker"], skills_nl=["s1,brood bakken", "s5,deeg kneden"])
+    load(occupations_fr=["o1,boulanger"])
+    assert baker() == {"label": "baker", "label_nl": "bakker", "label_fr": "boulanger", "code": "7512.1"}
+    assert load(occupations_nl=["o1,bakker"]).counts["occupations"]["skipped"] == 1
+    load(occupations_en=["o1,bread baker"], skills_en=["s5,knead dough"])
+    assert baker() == {"label": "bread baker", "label_nl": "bakker", "label_fr": "boulanger", "code": "7512.1"}
+
+    empty.ingest(jobs=[{"id": "j", "title": "Baker", "skills": ["brood bakken", "Deeg kneden"]}])
+    empty.train()
+    best = empty.recommend(Person(skills=["bake bread"])).recommendations[0]
+    assert (best.matched_skills, best.missing_skills) == (["bake bread"], ["knead dough"])
+
+
+def test_a_patch_changes_only_the_pairs_that_it_names(empty, load):
+    load(occupationSkillRelations=["o1,optional,s1"])
+    assert links(empty) == sorted(["o1,optional,s1", *FIRST[1:]])
+
+
+def test_a_release_replaces_the_links_of_the_occupations_that_it_names(empty, load):
+    load(occupationSkillRelations=["o1,optional,s1", "o1,essential,s3", "o1,essential,s4"])
+    assert links(empty) == ["o1,essential,s3", "o1,essential,s4", "o1,optional,s1", *FIRST[3:]]
+
+
+def test_a_graph_in_an_unknown_language_learns_it_from_files_with_the_same_labels(empty, load):
+    empty.query("MATCH (c:Skill|Occupation) REMOVE c.language", write=True)
+    load(occupations_nl=["o1,bakker", "o2,kok"])
+    load(occupations_en=["o1,baker", "o2,cook"])
+    expected = [{"o": {"label": "cook", "language": "en", "other_languages": ["nl"]}}]
+    assert empty.query("MATCH (o {id: 'o2'}) RETURN o {.label, .language, .other_languages} AS o") == expected
