@@ -47,9 +47,9 @@ def open_graph(settings: Settings) -> Graph:
         log.warning("careerkg makes no backup of a server that it does not run. The upgrade removes no record.")
     else:
         _back_up(LocalServer(settings))
+    LocalFiles(settings).clear()  # they may hold what the upgrade removes
     graph = connect(settings)
     upgrade(graph)
-    LocalFiles(settings).clear(keep=("model",))  # they may hold labels that the upgrade removed
     return graph
 
 

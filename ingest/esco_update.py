@@ -56,7 +56,7 @@ def _first_language(stored: Mapping[str, Concept], loaded: Sequence[Concept]) ->
 
 
 def stale_edges(stored: Iterable[Edge], loaded: set[Edge], concepts: Mapping[str, Concept]) -> list[Edge]:
-    """ESCO's stored links that the loaded ones replace.
+    """Those of ESCO's `stored` links that the loaded ones replace.
 
     A patch replaces the link between each pair that it names. A release replaces all links of each concept it names.
     """
@@ -64,8 +64,7 @@ def stale_edges(stored: Iterable[Edge], loaded: set[Edge], concepts: Mapping[str
     def table_of(edge: Edge) -> tuple[bool, bool]:
         return edge.relation == "broader", concepts[edge.source].kind in ("Skill", "SkillGroup")
 
-    own = (edge for edge in stored if concepts[edge.source].origin == concepts[edge.target].origin == "esco")
-    before = map_reduce(own, table_of)
+    before = map_reduce(stored, table_of)
     stale = []
     for table, edges in map_reduce(loaded, table_of).items():
         present = before.get(table, [])

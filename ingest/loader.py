@@ -62,7 +62,7 @@ class Loaded:
 def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments = Linker.link) -> Loaded:
     """Nothing is written unless everything is valid. A load that is cut short can simply be run again."""
     _check_request(load)
-    change = _plan_taxonomy(load, knowledge)
+    change = _plan_taxonomy(graph, load, knowledge)
     vocabulary = Vocabulary(change.concepts.values(), knowledge.encoder) if change.changed else knowledge.vocabulary
     summary, notes = Summary(skipped_links=change.skipped_links, dry_run=load.dry_run), Notes()
     sources: dict[Side, Sequence[Source]] = {"User": load.users, "Job": load.jobs}
@@ -96,11 +96,11 @@ def _check_request(load: Load) -> None:
     check_fields(load.options.columns)
 
 
-def _plan_taxonomy(load: Load, knowledge: Knowledge) -> TaxonomyChange:
+def _plan_taxonomy(graph: Graph, load: Load, knowledge: Knowledge) -> TaxonomyChange:
     esco: list[Path] = []
     for path in load.esco:
         esco += download_esco() if str(path) == "download" else [path]
-    return plan_taxonomy(knowledge, esco, load.skills, Columns("Skill", load.options.columns), load.replace)
+    return plan_taxonomy(graph, knowledge, esco, load.skills, Columns("Skill", load.options.columns), load.replace)
 
 
 def _read(side: Side, sources: Sequence[Source], options: ReadOptions, notes: Notes) -> Iterator[Record]:
@@ -163,7 +163,6 @@ def _resolve(stage: Stage, records: list[Record], knowledge: Knowledge, link: Li
         loading.Incoming(
             entity=resolver.entity(record, linked.get(record.id) or Linked()),
             claim=stage.claims[record.id],
-            only_cv=record.only_cv,
             default_place=record.default_place,
         )
         for record in records
@@ -200,6 +199,8 @@ def _summarise(summary: Summary, change: TaxonomyChange, stages: Sequence[Stage]
             notes.warnings.append(
                 f"{len(erased):,} erased people were left out. `careerkg user readmit ID` lets one in again."
             )
+    if change.stale_edges:
+        notes.warnings.append(f"ESCO links removed, since these files replace them: {len(change.stale_edges):,}")
     if notes.unplaced:
         notes.warnings.append(
             f"{notes.unplaced:,} records have a place that is not recognised. --default-location can stand in for it."

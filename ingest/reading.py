@@ -164,8 +164,9 @@ class RecordReader:
             occupations=lists["occupations"],
             conditions=self._conditions(cells, mapped.pay_headers),
             only_cv=self.side == "User" and "text" in values and values.keys() <= {"id", "text", "location"},
-            default_place=bool(self._default.country) and cells.keys().isdisjoint(_PLACE),
         )
+        if self._default.country and record.conditions.place == self._default:
+            record.default_place = find_place(_location(cells)) != self._default
         if self.side == "Job":
             record.advert = self._advert(where, cells, order)
             if not (cells.get("title") or record.text or record.skills or record.occupations):
@@ -180,8 +181,7 @@ class RecordReader:
         return record
 
     def _conditions(self, cells: Mapping[str, str], pay_headers: str) -> Conditions:
-        parts = dict.fromkeys(cells[name] for name in _PLACE if name in cells)
-        location = " ".join(", ".join(parts).split())[:300]
+        location = _location(cells)
         place = find_place(location, self._default) if location else self._default
         if self.side == "User" or not location:  # a person's street is never kept
             location = ", ".join(filter(None, [place.city or (place.region or "")[3:], place.country]))
@@ -217,6 +217,11 @@ class RecordReader:
             )
         title = " ".join(documents.plain_text(cells.get("title", "")).split())[:300]
         return Advert(title=title or None, closes=closes, open=terms.is_open(cells.get("open", "")))
+
+
+def _location(cells: Mapping[str, str]) -> str:
+    parts = dict.fromkeys(cells[name] for name in _PLACE if name in cells)
+    return " ".join(", ".join(parts).split())[:300]
 
 
 def _check_size(where: str, cells: Mapping[str, str], listed: Sequence[str]) -> None:

@@ -4,6 +4,7 @@ import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from pathlib import Path
 
@@ -29,7 +30,9 @@ class Stage:
     """The records wait in a nameless temporary file, so that memory stays small."""
 
     def __init__(self, graph: Graph, side: Side, options: ReadOptions) -> None:
-        self._graph, self.side, self._read_with = graph, side, options.digest
+        self._graph, self.side = graph, side
+        self._read_with = options.digest
+        self._read_with_no_place = replace(options, default_location="").digest
         self.claims: dict[str, Claim] = {}
         self.verdicts: dict[str, Verdict] = {}
         self.closing_dates: Counter[date] = Counter()
@@ -53,8 +56,14 @@ class Stage:
     def _add(self, record: Record, format_1_digest: str | None, vocabulary: Vocabulary) -> None:
         if record.id in self.claims:  # a row with no id, twice
             return
-        stamp = Stamp(record.digest, record.content_digest, self._read_with, READER_VERSION)
-        self.claims[record.id] = Claim(stamp, format_1_digest)
+        stamp = Stamp(
+            digest=record.digest,
+            content_digest=record.content_digest,
+            read_with=self._read_with,
+            reader=READER_VERSION,
+            only_cv=record.only_cv or None,
+        )
+        self.claims[record.id] = Claim(stamp, self._read_with_no_place, format_1_digest)
         self._places[record.id] = record.where
         self._file.write(record.to_json() + b"\n")
         if record.advert and record.advert.closes:
@@ -64,9 +73,10 @@ class Stage:
     def _reuse_generated_ids(self, records: Sequence[Record]) -> None:
         """A generated id depends on how the row was read, so a row that was loaded before keeps the id that it got."""
         if generated := [record for record in records if record.generated_id]:
-            known = loading.jobs_by_digest(self._graph, [record.digest for record in generated])
+            by_cells = loading.generated_ids(self._graph, "digest", [record.digest for record in generated])
+            by_content = loading.generated_ids(self._graph, "content_digest", [r.content_digest for r in generated])
             for record in generated:
-                record.id = known.get(record.digest, record.id)
+                record.id = by_cells.get(record.digest) or by_content.get(record.content_digest) or record.id
 
     def _format_1_digests(self, records: Sequence[Record]) -> dict[str, str]:
         """Recognises what format 1 stored from these records, although today's reader reads them better.

@@ -8,7 +8,7 @@ from pathlib import Path
 from cypher.core.concepts import Concept, Edge
 from cypher.core.errors import InputError
 from cypher.store.graph import Graph
-from cypher.store.taxonomy import absorb, write_taxonomy
+from cypher.store.taxonomy import absorb, read_edges, write_taxonomy
 from ingest import esco_update
 from ingest.knowledge import Knowledge
 from ingest.linking.encoder import Encoder
@@ -38,11 +38,11 @@ class TaxonomyChange:
 
 
 def plan_taxonomy(
-    knowledge: Knowledge, esco: Sequence[Path], skills: Sequence[Path], columns: Columns, overwrite: bool
+    graph: Graph, knowledge: Knowledge, esco: Sequence[Path], skills: Sequence[Path], columns: Columns, overwrite: bool
 ) -> TaxonomyChange:
     stored = {concept.id: concept for concept in knowledge.concepts}
     change = TaxonomyChange(dict(stored))
-    named = _add_esco(change, esco, knowledge) if esco else set()
+    named = _add_esco(change, esco, graph, knowledge) if esco else set()
     for path in skills:
         named |= _add_skills(change, path, columns, knowledge.encoder, overwrite)
     for id_ in sorted(named):
@@ -57,7 +57,7 @@ def plan_taxonomy(
     return change
 
 
-def _add_esco(change: TaxonomyChange, paths: Sequence[Path], knowledge: Knowledge) -> set[str]:
+def _add_esco(change: TaxonomyChange, paths: Sequence[Path], graph: Graph, knowledge: Knowledge) -> set[str]:
     """Returns the ids that the files name."""
     concepts = change.concepts
     esco = read_esco(paths, have_esco=any(concept.origin == "esco" for concept in concepts.values()))
@@ -66,7 +66,7 @@ def _add_esco(change: TaxonomyChange, paths: Sequence[Path], knowledge: Knowledg
     whole = {edge for edge in esco.edges if edge.source in concepts and edge.target in concepts}
     change.skipped_links = len(esco.edges) - len(whole)
     change.new_edges = sorted(whole - set(knowledge.edges))
-    change.stale_edges = esco_update.stale_edges(knowledge.edges, whole, concepts)
+    change.stale_edges = esco_update.stale_edges(read_edges(graph, origin="esco"), whole, concepts)
     return set(merged)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cypher.core.disk import require_space
+from cypher.core.disk import require_space, size_of
 from cypher.core.errors import DatabaseError
 from cypher.core.local_files import LocalFiles
 from cypher.core.settings import Settings
@@ -17,8 +17,7 @@ SCRATCH_PREFIX = "unfinished-dump-"
 
 def dump(server: LocalServer, target: Path) -> None:
     """Write the whole database to one file. Community dumps only while stopped, so it pauses."""
-    size = sum(path.stat().st_size for path in server.installation.databases.rglob("*"))
-    require_space(target.parent, size + SPACE_TO_START, "a dump")
+    require_space(target.parent, size_of(server.installation.databases) + SPACE_TO_START, "a dump")
     with server.locked(), tempfile.TemporaryDirectory(dir=target.parent, prefix=SCRATCH_PREFIX) as scratch:
 
         def stop_and_dump() -> None:
@@ -56,13 +55,13 @@ def _take_over(server: LocalServer, other: LocalServer) -> None:
     """Swap a server's store, and the password that goes with it, for another's."""
     with server.locked():
         server.stop()
-        previous = server.folder.with_name("neo4j.previous")
-        shutil.rmtree(previous, ignore_errors=True)
-        server.folder.rename(previous)
+        shutil.rmtree(server.previous, ignore_errors=True)
+        server.folder.rename(server.previous)
         other.folder.rename(server.folder)
-        shutil.rmtree(previous)
+        shutil.rmtree(server.previous)
 
 
 def kept_copies(settings: Settings) -> list[Path]:
-    """The backups that careerkg made by itself, before an upgrade or a recovery."""
-    return sorted((settings.home / "backups").glob("*"))
+    """The backups made before an upgrade or a recovery, and whatever a killed restore has left."""
+    patterns = ("backups/*", "restore/*", LocalServer(settings).previous.name)
+    return sorted(path for pattern in patterns for path in settings.home.glob(pattern))

@@ -13,7 +13,7 @@ from datetime import datetime
 
 import psutil
 
-from cypher.core.disk import require_space, write_atomically, writing_to
+from cypher.core.disk import require_space, size_of, write_atomically, writing_to
 from cypher.core.errors import CareerKGError, DatabaseError, DiskError, UnavailableError
 from cypher.core.limits import MEGABYTE
 from cypher.core.progress import log
@@ -58,6 +58,7 @@ class LocalServer:
 
         self.settings = settings
         self.folder = settings.home / "neo4j"
+        self.previous = settings.home / "neo4j.previous"  # the old folder, while a restore swaps it for another
         self.installation = Installation(self.folder)
         self.password_file = self.folder / "password"
         self._state = self.folder / "server.json"
@@ -65,7 +66,7 @@ class LocalServer:
 
     @property
     def created(self) -> bool:
-        return self.installation.databases.exists()
+        return self.installation.databases.exists() or self.previous.exists()
 
     def status(self) -> Running | None:
         """The server, if the recorded process is alive and is ours."""
@@ -99,8 +100,10 @@ class LocalServer:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Keep other commands from starting or stopping the server. It may be nested."""
-        self.settings.folder("neo4j")
         with writing_to(self.folder), self._lock:
+            if self.previous.exists() and not self.folder.exists():  # a restore was killed half way through its swap
+                self.previous.rename(self.folder)
+            self.settings.folder("neo4j")
             yield
 
     def check_space(self) -> None:
@@ -162,8 +165,7 @@ class LocalServer:
         self.stop()
         copy = self.settings.folder("backups") / f"torn-log-{datetime.now():%Y-%m-%d-%H%M%S}"
         logs = self.installation.transaction_logs
-        size = sum(path.stat().st_size for path in logs.rglob("*"))
-        require_space(self.folder, size + SPACE_TO_WRITE, "recovering the database")
+        require_space(self.folder, size_of(logs) + SPACE_TO_WRITE, "recovering the database")
         shutil.copytree(logs, copy)
         log.warning(
             "Neo4j's transaction log is torn, as happens when the disk fills up. Recovering every batch that was "

@@ -2,10 +2,19 @@
 
 from more_itertools import chunked
 
+from cypher.core.concepts import KINDS, RELATIONS
 from cypher.store.graph import Graph
 from cypher.store.taxonomy import drop_unused
 
-BATCH = 5000
+BATCH = 1000
+
+
+def _in_batches(graph: Graph, query: str, ids: list[str]) -> None:
+    def write(batch: list[str]) -> None:
+        graph.exclusively(lambda tx, _: tx.run(query, ids=batch).consume())
+
+    for batch in chunked(ids, BATCH):
+        write(batch)
 
 
 def rename_digests(graph: Graph) -> None:
@@ -16,8 +25,7 @@ def rename_digests(graph: Graph) -> None:
             f"MATCH (n:{side}) WHERE n.id IN $ids AND n.reader IS NULL "
             "SET n.content_digest = n.digest, n.reader = 1 REMOVE n.digest"
         )
-        for ids in chunked(waiting, BATCH):
-            graph.exclusively(lambda tx, _: tx.run(query, ids=ids).consume())  # noqa: B023
+        _in_batches(graph, query, waiting)
 
 
 def add_manifests(graph: Graph) -> None:
@@ -38,14 +46,25 @@ def mark_english_labels(graph: Graph) -> None:
         graph.write(f"{concepts} WHERE c.language IS NULL SET c.language = 'en'")
 
 
+def mark_esco_links(graph: Graph) -> None:
+    """A newer ESCO replaces only its own links. Format 1 did not say which those are, so all count that could be."""
+    for kind in KINDS:
+        sources = graph.column(f"MATCH (a:{kind} {{origin: 'esco'}}) RETURN a.id")
+        query = (
+            f"MATCH (a:{kind})-[r:{'|'.join(RELATIONS)}]->({{origin: 'esco'}}) "
+            "WHERE a.id IN $ids AND r.origin IS NULL SET r.origin = 'esco'"
+        )
+        _in_batches(graph, query, sources)
+
+
 def drop_leftover_labels(graph: Graph) -> None:
     """Format 1 kept a label after the only person who named it had been replaced or erased."""
     graph.change(drop_unused)
 
 
-def note_hand_edits(graph: Graph) -> None:
+def outdate_vectors(graph: Graph) -> None:
     """Format 1 did not notice changes in Cypher, so the next `refresh` rewrites every vector."""
     graph.exclusively(lambda tx, now: tx.run("MATCH (g:CareerKG) SET g.edited = $now", now=now).consume())
 
 
-STEPS = (rename_digests, add_manifests, mark_english_labels, drop_leftover_labels, note_hand_edits)
+STEPS = (rename_digests, add_manifests, mark_english_labels, mark_esco_links, drop_leftover_labels, outdate_vectors)

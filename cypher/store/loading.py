@@ -17,11 +17,8 @@ from cypher.store.taxonomy import add_missing, drop_unused
 
 @dataclass(frozen=True, slots=True)
 class Incoming:
-    """A person or job to write. A record that is `only_cv` leaves alone what a CV does not say."""
-
     entity: Entity
     claim: Claim
-    only_cv: bool = False
     default_place: bool = False  # its place is the load's default, and not its own
 
 
@@ -64,7 +61,9 @@ def write_batch(graph: Graph, owner: Ownership, batch: Batch) -> Written:
 def _write_records(
     tx: ManagedTransaction, side: Side, records: list[Incoming], verdict: Verdict, owner: Ownership, revision: int
 ) -> None:
-    places = _stored_places(tx, [record.entity.id for record in records if record.only_cv and verdict != "added"])
+    places = _stored_places(
+        tx, [record.entity.id for record in records if record.claim.stamp.only_cv and verdict != "added"]
+    )
     rows = []
     for record in records:
         entity = record.entity
@@ -93,17 +92,18 @@ def _stored_places(tx: ManagedTransaction, users: list[str]) -> dict[str, bool]:
 def _properties(record: Incoming, stored_is_default: bool | None) -> Properties:
     """The properties to set. A value of None removes one, and one that is left out stays as it is."""
     entity = record.entity
-    place = entity.conditions.place_properties()
+    place, terms = entity.conditions.place_properties(), entity.conditions.terms_properties()
     if isinstance(entity, Job):
         advert = {"title": entity.title, "closes": entity.closes, "open": entity.open}
-        return place | entity.conditions.terms_properties() | advert | {"text_vector": entity.text_vector}
+        return place | terms | advert | {"text_vector": entity.text_vector}
     place["default_place"] = record.default_place or None
-    if not record.only_cv:
-        return place | entity.conditions.terms_properties()
+    if not record.claim.stamp.only_cv:
+        return place | terms
+    stated = {name: value for name, value in terms.items() if value is not None}
     has_own_place = stored_is_default is False
     if not entity.conditions.place.country or (record.default_place and has_own_place):
-        return {}
-    return place
+        return stated
+    return place | stated
 
 
 def _link_rows(links: list[Link]) -> list[tuple[str, Properties]]:
@@ -149,10 +149,10 @@ def note_stamps(graph: Graph, side: Side, stamps: Mapping[str, Stamp]) -> None:
     graph.exclusively(lambda tx, _: tx.run(query, rows=rows).consume())
 
 
-def jobs_by_digest(graph: Graph, digests: Sequence[str]) -> dict[str, str]:
-    """The id of the job that was read from each of these cells, where there is one."""
-    rows = graph.read("MATCH (j:Job) WHERE j.digest IN $digests RETURN j.digest, j.id", digests=digests)
-    return dict(rows)
+def generated_ids(graph: Graph, key: str, digests: Sequence[str]) -> dict[str, str]:
+    """By digest, the jobs that have a generated id and one of these as their `key`: digest or content_digest."""
+    query = f"MATCH (j:Job) WHERE j.{key} IN $digests AND j.id =~ 'job_[0-9a-f]{{10}}' RETURN j.{key}, j.id"
+    return dict(graph.read(query, digests=digests))
 
 
 def format_1_digests(graph: Graph, side: Side, key: str, values: Sequence[str], reader: int) -> dict[str, str]:

@@ -22,16 +22,18 @@ class Stamp(NamedTuple):
     content_digest: str  # of what was read from them, so that the same file saved in another way is the same
     read_with: str | None  # a digest of the load's options, if it had any
     reader: int  # the version of the reading and linking
+    only_cv: bool | None  # it leaves alone what a CV does not say
 
     def properties(self) -> Properties:
         return self._asdict()
 
 
 class Claim(NamedTuple):
-    """A record that is being loaded. `format_1_digest` is what format 1 would have kept for it, if that differs."""
+    """A record that is being loaded."""
 
     stamp: Stamp
-    format_1_digest: str | None = None
+    read_with_no_place: str | None  # what `read_with` would be without a default location
+    format_1_digest: str | None  # what format 1 kept for it, if today's reader gives another
 
 
 class Stored(NamedTuple):
@@ -61,7 +63,7 @@ class Ownership:
             if may_change:
                 return "updated"
             return "reread" if same_content or _same_input(claim, old) else "conflict"
-        if owns and stored.delisted:
+        if (owns and stored.delisted) or (may_change and old.only_cv and not new.only_cv):
             return "updated"
         linked_differently = stored.linked_with not in (None, self.taxonomy)
         takes_over = self.source not in (None, stored.source)
@@ -75,15 +77,16 @@ class Ownership:
 def _same_input(claim: Claim, old: Stamp) -> bool:
     if old.digest is None:
         return claim.format_1_digest == old.content_digest
-    # Adding options fills in what was missed. Dropping or changing them could lose something, and so is a change.
-    return claim.stamp.digest == old.digest and old.read_with in (None, claim.stamp.read_with)
+    # Adding a default location only fills in. Any other change of options could lose something.
+    return claim.stamp.digest == old.digest and old.read_with in (claim.stamp.read_with, claim.read_with_no_place)
 
 
 def judge(run: Run, side: Side, claims: Mapping[str, Claim], owner: Ownership) -> dict[str, Verdict]:
     """What loading these records would do."""
     query = (
         f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, "
-        "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1)], n.source, n.linked_with, n.delisted"
+        "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1), n.only_cv], "
+        "n.source, n.linked_with, n.delisted"
     )
     stored = {
         id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted))

@@ -19,10 +19,11 @@ _ADD_EDGES = """
 UNWIND $rows AS row MATCH (a:{source} {{id: row[0]}})
 WITH a, row, [(a)-[:{relation}]->(old) | old.id] AS present
 UNWIND [id IN row[1] WHERE NOT id IN present] AS id
-MATCH (b:{target} {{id: id}}) CREATE (a)-[:{relation}]->(b)
+MATCH (b:{target} {{id: id}}) CREATE (a)-[:{relation} {{origin: a.origin}}]->(b)
 """
 _REMOVE_EDGES = """
-UNWIND $rows AS row MATCH (:{source} {{id: row[0]}})-[old:{relation}]->(b:{target}) WHERE b.id IN row[1] DELETE old
+UNWIND $rows AS row MATCH (:{source} {{id: row[0]}})-[old:{relation}]->(b:{target})
+WHERE b.id IN row[1] AND old.origin = 'esco' DELETE old
 """
 
 
@@ -78,10 +79,12 @@ def _properties(concept: Concept) -> Properties:
     return {name: value or None for name, value in properties.items()}
 
 
-def read_edges(graph: Graph) -> Iterator[Edge]:
-    labels = "|".join(KINDS)
+def read_edges(graph: Graph, origin: str | None = None) -> Iterator[Edge]:
+    """All, or those with this `origin`. One that was made in Cypher has none."""
+    labels, where = "|".join(KINDS), "WHERE r.origin = $origin" if origin else ""
     for relation in RELATIONS:
-        for source, targets in graph.read(f"MATCH (a:{labels})-[:{relation}]->(b:{labels}) RETURN a.id, collect(b.id)"):
+        query = f"MATCH (a:{labels})-[r:{relation}]->(b:{labels}) {where} RETURN a.id, collect(b.id)"
+        for source, targets in graph.read(query, origin=origin):
             yield from (Edge(source, relation, target) for target in targets)
 
 

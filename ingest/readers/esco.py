@@ -72,8 +72,10 @@ def read_esco(paths: Sequence[Path], have_esco: bool = False) -> Esco:
             seen.add(table.name)
             if table.name in _CONCEPTS:
                 esco.concepts += _concepts(table)
-            else:
-                esco.edges.update(_edges(table))
+            else:  # where two files link the same pair, the later one wins
+                edges = set(_edges(table))
+                pairs = {(edge.source, edge.target) for edge in edges}
+                esco.edges = edges.union(edge for edge in esco.edges if (edge.source, edge.target) not in pairs)
     missing = [file for table, file in _REQUIRED.items() if table not in seen]
     if missing and not (have_esco and seen):
         raise InputError(

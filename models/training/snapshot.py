@@ -30,5 +30,10 @@ def read_snapshot(graph: Graph, knowledge: Knowledge, limit: int | None = config
     users = list(read_people(graph, user_ids[:limit]))
     judged = {event.job for user in users for event in user.feedback}
     jobs = list(read_jobs(graph, shuffled(read_ids(graph, "Job"))[:limit] + shuffled(judged)[:limit]))
-    knowledge = knowledge.current()  # a load may have named new skills while we read
+    # A load may have named new skills while we read, or dropped some that we read links to.
+    knowledge = knowledge.current()
+    known = {concept.id for concept in knowledge.concepts}
+    for entity in (*users, *jobs):
+        entity.skills = [link for link in entity.skills if link.id in known]
+        entity.occupations = [link for link in entity.occupations if link.id in known]
     return Snapshot(knowledge.concepts, knowledge.edges, users, jobs)

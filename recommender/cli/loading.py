@@ -68,7 +68,7 @@ def ingest(folder: Path | None, **given: Any) -> None:
     emit(kg.ingest(folder, **given), show.summary)
     counts = overview.counts(kg.workspace)
     if given["dry_run"]:
-        say("This was a dry run: nothing was written. Next: run it again without --dry-run.")
+        say("This was a dry run: nothing was loaded. Next: run it again without --dry-run.")
     elif not counts.jobs:
         users = "" if counts.users else "--users CV_FOLDER "
         say(f"Next: `careerkg ingest {users}--jobs FILE`.")

@@ -84,7 +84,7 @@ def erase(id_: str, yes: bool) -> None:
         f"{id_} is erased, and later loads will leave that id out. Older dumps still hold them.",
     )
     for path in automatic_backups(kg.workspace):
-        say(f"They may also be in the automatic backup {path}. Delete it once you no longer need it.")
+        say(f"They may also be in the copy {path}. Delete it once you no longer need it.")
 
 
 @command("readmit", user)

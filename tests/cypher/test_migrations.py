@@ -26,7 +26,7 @@ RETURN labels(n), COLLECT { UNWIND kept AS key RETURN [key, n[key]] ORDER BY key
 ORDER BY labels(n), n.id, n.position
 """
 TO_FORMAT_1 = [
-    "MATCH (n:User|Job) SET n.digest = n.content_digest REMOVE n.content_digest, n.reader, n.read_with",
+    "MATCH (n:User|Job) SET n.digest = n.content_digest REMOVE n.content_digest, n.reader, n.read_with, n.only_cv",
     "MATCH (m:Model) REMOVE m.layout, m.features",
     "MATCH (c:Skill|Occupation) REMOVE c.language",
     "MATCH (g:CareerKG) SET g.format = 1",
@@ -147,13 +147,15 @@ def test_a_better_reader_recognises_what_format_1_stored(empty, as_format_1, mon
         assert kg.query(towns) == before
 
 
-def test_labels_that_format_1_left_behind_are_removed_and_english_is_marked(empty, as_format_1):
+def test_labels_that_format_1_left_behind_are_removed_and_esco_is_marked(empty, as_format_1):
     empty.workspace.graph.write(
         "CREATE (:Skill {id: 'left', label: 'a private matter', origin: 'record'}), "
         "(:Skill {id: 's', label: 'bake', origin: 'esco', description: 'Mix the dough and heat it.'})"
+        "<-[:essential_skill]-(:Occupation {id: 'o', label: 'baker', origin: 'esco'})"
     )
     with CareerKG(as_format_1()) as kg:
         assert kg.query("MATCH (s:Skill) RETURN s.id AS id, s.language AS language") == [{"id": "s", "language": "en"}]
+        assert kg.query("MATCH ()-[r]->() RETURN r.origin AS origin") == [{"origin": "esco"}]
 
 
 @pytest.mark.parametrize("change", ["m.features = m.features + 'withdrawn'", "m.layout = 0"])

@@ -51,8 +51,20 @@ def test_a_patch_changes_only_the_pairs_that_it_names(empty, load):
 
 
 def test_a_release_replaces_the_links_of_the_occupations_that_it_names(empty, load):
-    load(occupationSkillRelations=["o1,optional,s1", "o1,essential,s3", "o1,essential,s4"])
+    summary = load(occupationSkillRelations=["o1,optional,s1", "o1,essential,s3", "o1,essential,s4"])
     assert links(empty) == ["o1,essential,s3", "o1,essential,s4", "o1,optional,s1", *FIRST[3:]]
+    assert summary.warnings == ["ESCO links removed, since these files replace them: 3"]
+
+
+def test_a_link_made_by_hand_survives_a_release(empty, load):
+    empty.query("MATCH (o {id: 'o1'}), (s {id: 's4'}) CREATE (o)-[:optional_skill]->(s)", write=True)
+    assert load(occupationSkillRelations=FIRST).warnings == []
+    assert links(empty) == sorted([*FIRST, "o1,optional,s4"])
+
+
+def test_within_one_load_the_later_file_wins(empty, load):
+    load(a_occupationSkillRelations=FIRST, b_occupationSkillRelations=["o1,optional,s1"])
+    assert links(empty) == sorted(["o1,optional,s1", *FIRST[1:]])
 
 
 def test_a_graph_in_an_unknown_language_learns_it_from_files_with_the_same_labels(empty, load):

@@ -49,13 +49,20 @@ def test_a_change_in_a_column_that_is_not_read_changes_nothing(empty):
     assert empty.ingest(jobs=[JOB | {"exported": "Tuesday"}]).skipped == 1
 
 
-def test_adding_an_option_fills_in_and_forgetting_it_loses_nothing(empty):
+def test_adding_a_default_location_fills_in_and_forgetting_it_loses_nothing(empty):
     rows = [{"title": "Cook", "location": "1 High Street"}]
     empty.ingest(jobs=rows)
     assert empty.ingest(jobs=rows, default_location="Leeds").updated == 1
     with pytest.raises(ConflictError):
         empty.ingest(jobs=rows)
+    assert empty.ingest(jobs=[{"Job title": "Cook", "Place": "1 High Street"}], default_location="Leeds").skipped == 1
     assert [job["city"] for job in jobs(empty)] == ["Leeds"]
+
+
+def test_another_choice_of_columns_is_a_change(empty):
+    empty.ingest(jobs=[JOB], source="feed")
+    with pytest.raises(ConflictError):
+        empty.ingest(jobs=[JOB], columns={"title": "employer"})
 
 
 def test_a_cv_replaces_only_what_a_cv_says(empty, tmp_path):
@@ -66,8 +73,14 @@ def test_a_cv_replaces_only_what_a_cv_says(empty, tmp_path):
     empty.ingest(users=cv, replace=True, default_location="London")
     assert held(empty, "u") & {"wound care", "SQL"} == {"wound care"}
     assert empty.query(TERMS) == [{"terms": ["Leeds, GB", 30_000, "part-time", True]}]
-    empty.ingest(users=[{"id": "u", "skills": ["SQL"]}], replace=True)  # a row of a table is the whole person
+    row = {"id": "u", "text": NURSE_CV}
+    empty.ingest(users=[row | {"location": "12 Acacia Avenue"}], replace=True, default_location="London")
+    assert empty.query(TERMS)[0]["terms"][0] == "Leeds, GB"
+    empty.ingest(users=cv, replace=True)
+    empty.ingest(users=[row | {"salary": ""}], replace=True)  # a row with more columns is the whole person
     assert empty.query(TERMS) == [{"terms": [None] * 4}]
     for town in ("York", "Bristol"):
         empty.ingest(users=cv, replace=True, default_location=f"{town}, UK")
         assert empty.query(TERMS)[0]["terms"][0] == f"{town}, GB"
+    empty.ingest(users=[row | {"location": "Leeds (remote)"}], replace=True)
+    assert empty.query(TERMS) == [{"terms": ["Leeds, GB", None, None, True]}]
