@@ -1,6 +1,7 @@
 """Every fixture is a real Neo4j in a temporary home."""
 
 import os
+import shutil
 
 import pytest
 from hypothesis import settings
@@ -8,14 +9,16 @@ from hypothesis import settings
 from benchmarks.common import DATA, ESCO
 from cypher.core.settings import Settings
 from cypher.local.server import LocalServer
+from ingest.readers.esco import ARCHIVES
 from recommender import CareerKG
 from recommender.demo.sample import records
-from tests.support import cli, copy_of, load_taxonomy, restore, wipe
+from tests.support import cli, copy_of, file_server, load_taxonomy, restore, wipe
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith("NEO4J_") or name in ("CAREERKG_TOKEN", "CAREERKG_HOME")]:
     del os.environ[name]  # the tests wipe graphs, and must never reach someone's own
+os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"  # halves the processor time of servers this short-lived
 
 
 def _home(path):
@@ -83,9 +86,21 @@ def data():
 
 
 @pytest.fixture(scope="session")
-def esco_home(data, tmp_path_factory):
+def esco_mirror(data, tmp_path_factory):
+    """The address of a server that has ESCO's archives where the public copy has them."""
+    folder = tmp_path_factory.mktemp("mirror")
+    for path, source in zip(ARCHIVES, ESCO, strict=True):
+        (folder / path).parent.mkdir()
+        shutil.copyfile(source, folder / path)
+    with file_server(folder) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def esco_home(esco_mirror, tmp_path_factory):
     for path in _home(tmp_path_factory.mktemp("esco")):
-        cli(path, "ingest", "--esco", ESCO[0], "--esco", ESCO[1])
+        loaded = cli(path, "ingest", "--esco", "download", CAREERKG_ESCO_URL=esco_mirror)
+        assert "Next: `careerkg ingest --users CV_FOLDER --jobs FILE`" in loaded.stderr
         yield path
 
 

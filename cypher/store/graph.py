@@ -21,7 +21,7 @@ Row = dict[str, Any]
 
 CONNECT_SECONDS = 4
 CLUSTER_RETRY_SECONDS = 30  # the driver's default, which outlasts the election of a new leader
-LOCAL_RETRY_SECONDS = 3  # our own server does not come back by itself
+LOCAL_RETRY_SECONDS = 2  # our own server does not come back by itself
 logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its retries end in an error of ours
 
 

@@ -8,7 +8,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from cypher.store.graph import LOCAL_RETRY_SECONDS
 from recommender import CareerKG
 from tests.support import jobs_of
 
@@ -41,7 +40,7 @@ def test_reads_and_writes_outlast_an_outage(small):
         with CareerKG(settings) as kg, ThreadPoolExecutor(3) as pool:
             kg.workspace.graph.write("RETURN 1")
             away.set()
-            threading.Timer(LOCAL_RETRY_SECONDS + 2, away.clear).start()
+            threading.Timer(5, away.clear).start()
             ranking = pool.submit(kg.recommend, "user_1")
             rows = pool.submit(kg.query, "RETURN 1 AS one")
             written = pool.submit(kg.workspace.graph.write, "CREATE (n:Note) RETURN count(n)")

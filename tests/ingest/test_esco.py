@@ -6,8 +6,7 @@ import pytest
 from benchmarks.common import ESCO
 from cypher.core.errors import InputError
 from ingest.esco_update import merge_concepts
-from ingest.readers.esco import ARCHIVES, download_esco, read_esco
-from tests.support import file_server
+from ingest.readers.esco import download_esco, read_esco
 
 
 def test_aliases_are_single_and_codes_keep_their_zero(esco):
@@ -39,11 +38,7 @@ def test_a_missing_archive_is_named(data):
         read_esco(ESCO[:1])
 
 
-def test_download(data, tmp_path, monkeypatch):
-    for path, source in zip(ARCHIVES, ESCO, strict=True):
-        (tmp_path / path).parent.mkdir()
-        shutil.copyfile(source, tmp_path / path)
-    with file_server(tmp_path) as url:
-        monkeypatch.setenv("CAREERKG_ESCO_URL", url)
-        monkeypatch.setenv("CAREERKG_CACHE", str(tmp_path / "cache"))
-        assert [path.read_bytes() for path in download_esco()] == [path.read_bytes() for path in ESCO]
+def test_download(esco_mirror, tmp_path, monkeypatch):
+    monkeypatch.setenv("CAREERKG_ESCO_URL", esco_mirror)
+    monkeypatch.setenv("CAREERKG_CACHE", str(tmp_path / "cache"))
+    assert [path.read_bytes() for path in download_esco()] == [path.read_bytes() for path in ESCO]

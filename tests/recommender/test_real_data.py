@@ -2,15 +2,12 @@
 
 import json
 import os
-import shutil
 from datetime import date
 
 import openpyxl
 
-from benchmarks.common import ESCO
-from ingest.readers.esco import ARCHIVES
 from recommender import Filters, Person
-from tests.support import NURSE_CV, cli, cli_json, file_server, jobs_of, start, write_pdf
+from tests.support import NURSE_CV, cli, cli_json, jobs_of, start, write_pdf
 
 
 def train_within_4_gb(home):
@@ -25,7 +22,7 @@ def measures(home, data):
 
 
 def test_linked_files(esco, esco_home, data):
-    cli(esco_home, "ingest", data / "linked", "--esco", ESCO[0], "--esco", ESCO[1])
+    cli(esco_home, "ingest", data / "linked")
     train_within_4_gb(esco_home)
     totals = (
         "RETURN [COUNT { (:User) }, COUNT { (:Job) }, COUNT { ()-[:has_skill]->() "
@@ -70,7 +67,7 @@ def test_publishers_own_files_load_with_no_option(esco, data):
     assert set(jobs_of(esco.recommend(analyst, 1000, Filters(as_of=date(2010, 1, 1))))) >= set(dated)
 
 
-def test_a_newcomers_journey(data, home, tmp_path):
+def test_a_newcomers_journey(esco, esco_home, empty, shared_home, tmp_path):
     (cvs := tmp_path / "cvs").mkdir()
     write_pdf(cvs / "nurse.pdf", NURSE_CV)
     write_pdf(
@@ -86,16 +83,10 @@ def test_a_newcomers_journey(data, home, tmp_path):
     ):
         book.active.append(row)
     book.save(jobs := tmp_path / "adverts.xlsx")
-    for path, source in zip(ARCHIVES, ESCO, strict=True):
-        (tmp_path / path).parent.mkdir()
-        shutil.copyfile(source, tmp_path / path)
 
-    assert "careerkg ingest" in cli(home, "recommend", "--user", "nurse", status=1).stderr
-    assert "careerkg ingest --esco download" in cli(home, "ingest", "--users", cvs, "--jobs", jobs, status=1).stderr
-    with file_server(tmp_path) as url:
-        assert (
-            "--users CV_FOLDER --jobs FILE" in cli(home, "ingest", "--esco", "download", CAREERKG_ESCO_URL=url).stderr
-        )
+    too_early = cli(shared_home, "ingest", "--users", cvs, "--jobs", jobs, status=1)
+    assert "careerkg ingest --esco download" in too_early.stderr
+    home = esco_home
     loaded = cli(home, "ingest", "--users", cvs, "--jobs", jobs)
     assert "title = Job title" in loaded.stdout
     assert "careerkg train" in loaded.stderr
