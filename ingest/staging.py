@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
+from functools import cached_property
 from pathlib import Path
 
 from more_itertools import chunked, map_reduce
@@ -72,11 +73,14 @@ class Stage:
 
     def _reuse_generated_ids(self, records: Sequence[Record]) -> None:
         """A generated id depends on how the row was read, so a row that was loaded before keeps the id that it got."""
-        if generated := [record for record in records if record.generated_id]:
-            by_cells = loading.generated_ids(self._graph, "digest", [record.digest for record in generated])
-            by_content = loading.generated_ids(self._graph, "content_digest", [r.content_digest for r in generated])
-            for record in generated:
-                record.id = by_cells.get(record.digest) or by_content.get(record.content_digest) or record.id
+        for record in records:
+            if record.generated_id:
+                known = self._generated_ids
+                record.id = known.get(record.digest) or known.get(record.content_digest) or record.id
+
+    @cached_property
+    def _generated_ids(self) -> dict[str, str]:
+        return loading.generated_ids(self._graph)
 
     def _format_1_digests(self, records: Sequence[Record]) -> dict[str, str]:
         """Recognises what format 1 stored from these records, although today's reader reads them better.

@@ -149,10 +149,10 @@ def note_stamps(graph: Graph, side: Side, stamps: Mapping[str, Stamp]) -> None:
     graph.exclusively(lambda tx, _: tx.run(query, rows=rows).consume())
 
 
-def generated_ids(graph: Graph, key: str, digests: Sequence[str]) -> dict[str, str]:
-    """By digest, the jobs that have a generated id and one of these as their `key`: digest or content_digest."""
-    query = f"MATCH (j:Job) WHERE j.{key} IN $digests AND j.id =~ 'job_[0-9a-f]{{10}}' RETURN j.{key}, j.id"
-    return dict(graph.read(query, digests=digests))
+def generated_ids(graph: Graph) -> dict[str, str]:
+    """The ids that were generated for jobs, by each of their two digests."""
+    rows = graph.read("MATCH (j:Job) WHERE j.id =~ 'job_[0-9a-f]{10}' RETURN j.id, j.digest, j.content_digest")
+    return {digest: id_ for id_, *digests in rows for digest in digests if digest}
 
 
 def format_1_digests(graph: Graph, side: Side, key: str, values: Sequence[str], reader: int) -> dict[str, str]:

@@ -10,8 +10,6 @@ CREATE CONSTRAINT careerkg_lease IF NOT EXISTS FOR (n:TrainingLease) REQUIRE n.i
 CREATE CONSTRAINT careerkg_erasure IF NOT EXISTS FOR (n:Erasure) REQUIRE n.digest IS UNIQUE;
 CREATE INDEX careerkg_user_revision IF NOT EXISTS FOR (n:User) ON n.revision;
 CREATE INDEX careerkg_job_revision IF NOT EXISTS FOR (n:Job) ON n.revision;
-CREATE INDEX careerkg_job_digest IF NOT EXISTS FOR (n:Job) ON n.digest;
-CREATE INDEX careerkg_job_content IF NOT EXISTS FOR (n:Job) ON n.content_digest;
 CREATE INDEX careerkg_skill_origin IF NOT EXISTS FOR (n:Skill) ON n.origin;
 CREATE INDEX careerkg_occupation_origin IF NOT EXISTS FOR (n:Occupation) ON n.origin;
 CREATE INDEX careerkg_ranking_user IF NOT EXISTS FOR (n:ServedRanking) ON n.user;

@@ -61,4 +61,4 @@ def _name(item: Any) -> str:
 
 
 def is_prose(name: str) -> bool:
-    return name.count(" ") >= _LONGEST_LABEL or "," in re.sub(r"\(.*\)", "", name)
+    return name.count(" ") >= _LONGEST_LABEL or ("," in name and "," in re.sub(r"\(.*\)", "", name))

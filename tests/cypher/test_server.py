@@ -84,3 +84,11 @@ def test_a_newer_format_is_refused_untouched(empty, shared_home, tmp_path):
     empty.workspace.graph.write("MATCH (g:CareerKG) SET g.format = $format", format=FORMAT)
     assert "Upgrade careerkg" in refusal
     assert count == 1
+
+
+def test_a_restore_that_was_killed_in_its_swap_loses_nothing(home):
+    (home / "neo4j.previous" / "data" / "databases").mkdir(parents=True)
+    server = LocalServer(Settings(home))
+    assert server.created
+    with server.locked():
+        assert (server.installation.databases.exists(), server.previous.exists()) == (True, False)

@@ -107,6 +107,4 @@ def test_a_dump_gives_identical_answers_in_an_empty_home(small, shared_home, hom
     assert "--replace" in cli(home, "db", "load", dump, status=1).stderr
     (broken := tmp_path / "broken.dump").write_bytes(dump.read_bytes()[:5000])
     assert "nothing changed" in cli(home, "db", "load", broken, "--replace", status=1).stderr
-    cli(home, "db", "stop")
-    (home / "neo4j").rename(home / "neo4j.previous")  # as a kill in the middle of a restore's swap leaves it
     assert cli(home, *everyone).stdout == expected
