@@ -74,6 +74,13 @@ HEADERS = {
         "job": "job, job id, vacancy id",
         "kind": "kind, event, action, feedback, type, status",
     },
+    "Esco": {
+        name: name
+        for name in (
+            *("conceptUri", "preferredLabel", "altLabels", "hiddenLabels", "description", "code"),
+            *("occupationUri", "relationType", "skillUri", "broaderUri"),
+        )
+    },
     "Group": {"id": "id, user, user id, person, person id, candidate id, client id"},
 }
 # Keys under which a JSON document may hold its records.

@@ -1,7 +1,5 @@
 """The ESCO download, as zip archives, a folder or single CSV files."""
 
-import csv
-import io
 import os
 import re
 import zipfile
@@ -16,6 +14,8 @@ from cypher.core.errors import InputError
 from cypher.core.limits import MAX_TABLE_BYTES
 from cypher.core.settings import download_cache
 from ingest.readers import files
+from ingest.readers.columns import Columns
+from ingest.readers.tables import delimited
 
 PUBLIC_COPY = (
     "https://raw.githubusercontent.com/tabiya-tech/tabiya-esco-datasets-and-tools/"
@@ -110,13 +110,17 @@ def _tables(path: Path) -> Iterator[_Table]:
 
 
 def _rows(table: _Table, needed: Sequence[str]) -> Iterator[dict[str, str]]:
-    csv.field_size_limit(MAX_TABLE_BYTES)
-    text = files.decode(table.content)
-    delimiter = max(",;\t", key=text[:100].count)  # a copy that went through a spreadsheet
-    reader = csv.DictReader(io.StringIO(text, newline=""), delimiter=delimiter, restval="")
-    if missing := [column for column in needed if column not in (reader.fieldnames or ())]:
-        raise InputError(f"{table.where}: the column {missing[0]} is missing, so this is not ESCO's CSV layout.")
-    return (row for row in reader if row[needed[0]])
+    columns, where = Columns("Esco"), None
+    for where, row in delimited(table.where, files.decode(table.content), columns):
+        values = {name: text.strip() for name, text in columns.values(row).items()}
+        for name in needed:
+            if name not in values:
+                raise InputError(f"{table.where}: the column {name} is missing, so this is not ESCO's CSV layout.")
+            if not values[name]:
+                raise InputError(f"{where}: {name} is empty.")
+        yield values
+    if where is None:
+        raise InputError(f"{table.where}: the file has no rows.")
 
 
 def _concepts(table: _Table) -> Iterator[Concept]:

@@ -1,5 +1,7 @@
 import pytest
 
+from cypher.core.errors import InputError
+from ingest.readers.esco import read_esco
 from recommender import Person
 
 LINKS = "MATCH (o:Occupation)-[r]->(s:Skill) RETURN [o.id, type(r), s.id] AS link ORDER BY link"
@@ -73,3 +75,14 @@ def test_a_graph_in_an_unknown_language_learns_it_from_files_with_the_same_label
     load(occupations_en=["o1,baker", "o2,cook"])
     expected = [{"o": {"label": "cook", "language": "en", "other_languages": ["nl"]}}]
     assert empty.query("MATCH (o {id: 'o2'}) RETURN o {.label, .language, .other_languages} AS o") == expected
+
+
+def test_a_table_that_went_through_a_spreadsheet_reads_the_same_and_an_empty_label_is_named(tmp_path):
+    (path := tmp_path / "skills_nl.csv").write_text("Export\n\nCONCEPTURI; Preferred label\ns1; brood bakken\n  \n")
+    assert [(c.id, c.label, c.language) for c in read_esco([path], have_esco=True).concepts] == [
+        ("s1", "brood bakken", "nl")
+    ]
+    for content, problem in (("conceptUri,preferredLabel\ns1,\n", "row 2: preferredLabel is empty"), ("", "no rows")):
+        path.write_text(content)
+        with pytest.raises(InputError, match=problem):
+            read_esco([path], have_esco=True)
