@@ -34,13 +34,13 @@ def has_data(settings: Settings) -> bool:
     if settings.connection is None and not LocalServer(settings).created:
         return False
     with closing(connect(settings)) as graph:
-        return bool(graph.state().uuid)
+        return bool(graph.state_at_opening.uuid)
 
 
 def open_graph(settings: Settings) -> Graph:
     """The graph in today's format."""
     graph = connect(settings)
-    if not migrations.is_outdated(graph.state()):
+    if not migrations.is_outdated(graph.state_at_opening):
         return graph
     graph.close()
     if settings.connection:
@@ -63,7 +63,7 @@ def _back_up(server: LocalServer) -> None:
     """Dump the graph, unless its upgrade has begun or it has been dumped as it stands."""
     with server.locked():
         with closing(_connect_locally(server)) as graph:
-            state = graph.state()
+            state = graph.state_at_opening
         folder = server.settings.folder("backups")
         for unfinished in folder.glob(f"{backup.SCRATCH_PREFIX}*"):
             shutil.rmtree(unfinished)

@@ -18,7 +18,10 @@ settings.register_profile("quick", derandomize=True, deadline=None, max_examples
 settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith("NEO4J_") or name in ("CAREERKG_TOKEN", "CAREERKG_HOME")]:
     del os.environ[name]  # the tests wipe graphs, and must never reach someone's own
-os.environ["JDK_JAVA_OPTIONS"] = "-XX:TieredStopAtLevel=1"  # halves the processor time of servers this short-lived
+# Servers this short-lived spend most of their time compiling and verifying their own code.
+os.environ["JDK_JAVA_OPTIONS"] = (
+    "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+)
 
 
 def _home(path):

@@ -149,7 +149,7 @@ class LocalServer:
         recovering = False
         for _ in range(4):
             state = self.status() or self._launch(accept_torn_log=recovering)
-            started = self._wait(state)
+            started = self._wait(state, recovering)
             if not recovering and self.installation.logged(_TORN_LOG):
                 self._keep_torn_log()
                 recovering = True
@@ -173,11 +173,13 @@ class LocalServer:
             copy,
         )
 
-    def _wait(self, state: Running) -> bool:
+    def _wait(self, state: Running, recovering: bool) -> bool:
         deadline = time.monotonic() + START_SECONDS
         while time.monotonic() < deadline:
             time.sleep(0.1)
             if not self._is_alive(state):
+                return False
+            if not recovering and self.installation.logged(_TORN_LOG):  # Neo4j would wait half a minute more
                 return False
             if "INFO  Started." in self.installation.console_log.read_text(errors="replace"):
                 return True

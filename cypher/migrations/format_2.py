@@ -10,11 +10,8 @@ BATCH = 1000
 
 
 def _in_batches(graph: Graph, query: str, ids: list[str]) -> None:
-    def write(batch: list[str]) -> None:
-        graph.exclusively(lambda tx, _: tx.run(query, ids=batch).consume())
-
     for batch in chunked(ids, BATCH):
-        write(batch)
+        graph.write_exclusively(query, ids=batch)
 
 
 def rename_digests(graph: Graph) -> None:
@@ -64,7 +61,7 @@ def drop_leftover_labels(graph: Graph) -> None:
 
 def outdate_vectors(graph: Graph) -> None:
     """Format 1 did not notice changes in Cypher, so the next `refresh` rewrites every vector."""
-    graph.exclusively(lambda tx, now: tx.run("MATCH (g:CareerKG) SET g.edited = $now", now=now).consume())
+    graph.write_exclusively("MATCH (g:CareerKG) SET g.edited = g.revision")
 
 
 STEPS = (rename_digests, add_manifests, mark_english_labels, mark_esco_links, drop_leftover_labels, outdate_vectors)

@@ -81,7 +81,8 @@ class Graph:
             )
         try:
             self.ping()
-            if not self.state().uuid:
+            self.state_at_opening = self.state()
+            if not self.state_at_opening.uuid:
                 self._refuse_foreign_labels()
         except CareerKGError:
             self.close()
@@ -140,6 +141,10 @@ class Graph:
             return work(tx, tx.run(query, step=step).single(strict=True)[0])
 
         return self.transact(locked)
+
+    def write_exclusively(self, query: str, /, **parameters: Any) -> None:
+        """One statement under the write lock."""
+        self.exclusively(lambda tx, _: tx.run(query, parameters).consume())
 
     def change(self, work: Callable[[ManagedTransaction, int], T]) -> T:
         """Change people or jobs under a new revision, which `work` stamps on the nodes that it touches."""

@@ -146,7 +146,7 @@ def note_stamps(graph: Graph, side: Side, stamps: Mapping[str, Stamp]) -> None:
         "WHERE n.content_digest = row[1].content_digest SET n += row[1]"
     )
     rows = [(id_, stamp.properties()) for id_, stamp in stamps.items()]
-    graph.exclusively(lambda tx, _: tx.run(query, rows=rows).consume())
+    graph.write_exclusively(query, rows=rows)
 
 
 def generated_ids(graph: Graph) -> dict[str, str]:

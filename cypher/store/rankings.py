@@ -113,4 +113,4 @@ def write_embeddings(graph: Graph, label: str, version: str, vectors: Sequence[E
         CALL db.create.setNodeVectorProperty(n, 'embedding', row[1])
     """
     rows = [list(embedded) for embedded in vectors]
-    graph.exclusively(lambda tx, _: tx.run(query, rows=rows, version=version).consume())
+    graph.write_exclusively(query, rows=rows, version=version)

@@ -1,20 +1,15 @@
-"""The local server: which one a command means, its state, Browser, dumps and restores."""
+"""The local server: which one a command means, its state, dumps and restores."""
 
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
 
 from cypher import opening
 from cypher.core.errors import CareerKGError, DatabaseError, InputError, NotReadyError
 from cypher.core.progress import log
 from cypher.core.settings import Settings
 from cypher.local import backup
-from cypher.local.browser import browser_url
 from cypher.local.server import LocalServer
-from cypher.store.records import require
-from models.write_back import write_rankings
-from recommender.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -26,11 +21,6 @@ class Status:
     pid: int | None
     demo: bool
     password_file: Path | None
-
-
-class BrowserLink(NamedTuple):
-    url: str
-    password_file: Path
 
 
 def settings_with_data(settings: Settings, required: bool = True) -> Settings:
@@ -55,7 +45,8 @@ def local_server(settings: Settings) -> LocalServer:
 
 
 def start(settings: Settings) -> Status:
-    opening.connect(settings).close()
+    if not settings.connection:
+        opening.connect(settings).close()
     return status(settings)
 
 
@@ -81,21 +72,6 @@ def status(settings: Settings) -> Status:
         demo=server.settings.demo,
         password_file=server.password_file,
     )
-
-
-def browser_link(workspace: Workspace, user: str | None) -> BrowserLink:
-    """Browser draws a person's stored ranking, so that is brought up to date first."""
-    server = local_server(workspace.settings)
-    if user:
-        require(workspace.graph, "User", user)
-        try:
-            write_rankings(workspace.graph, workspace.scorer(), users=[user])
-        except NotReadyError as error:
-            log.warning("There are no paths to show. %s", error)
-    state = server.status()
-    if not (state and server.installation.browser_jar.exists()):
-        raise CareerKGError("Neo4j Browser could not be downloaded. Run `careerkg db stop` and try again.")
-    return BrowserLink(browser_url(state.http, state.bolt, user), server.password_file)
 
 
 def dump(settings: Settings, target: Path, replace: bool) -> None:

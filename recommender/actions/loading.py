@@ -47,7 +47,7 @@ def ingest(workspace: Workspace, load: Load, ray: str | None = None) -> Summary:
     if not load.dry_run and graph.state().model_version and counts(graph).jobs:
         scorer = workspace.scorer()
         write_back.write_embeddings(graph, scorer)
-        if len(loaded.people) <= RANKED_AT_ONCE:
+        if 0 < len(loaded.people) <= RANKED_AT_ONCE:
             write_back.write_rankings(graph, scorer, users=loaded.people)
     return loaded.summary
 

@@ -8,7 +8,7 @@ from cypher.core.errors import CareerKGError, NotReadyError
 from cypher.core.local_files import Bundle
 from cypher.core.progress import log
 from cypher.store import models as store
-from cypher.store.graph import Graph
+from cypher.store.graph import Graph, State
 from cypher.store.statistics import counts
 from ingest.readers.qrels import Qrels, read_qrels
 from models import write_back
@@ -41,11 +41,12 @@ def refresh(workspace: Workspace, ray: str | None = None) -> Training:
 def renew_outdated_model(workspace: Workspace) -> None:
     """If this version cannot serve the published model, train one with the same seed and recipe in its place."""
     graph = workspace.graph
-    if not _outdated_version(graph):
+    if not _outdated_version(graph, graph.state_at_opening):
         return
     try:
         with store.training_lease(graph, wait=True) as lease:
-            if version := _outdated_version(graph):  # another command may have renewed it while we waited
+            # Another command may have renewed it while we waited.
+            if version := _outdated_version(graph, graph.state()):
                 log.warning("Model %s does not fit this version of careerkg, so a new one is being trained.", version)
                 old = Bundle.from_bytes(store.fetch(graph, version)).document
                 _train(workspace, lease, Recipe.from_card(old["card"]["recipe"]), old["card"]["seed"])
@@ -55,8 +56,8 @@ def renew_outdated_model(workspace: Workspace) -> None:
         log.warning("No new model could be trained. %s", error)
 
 
-def _outdated_version(graph: Graph) -> str | None:
-    version = graph.state().model_version
+def _outdated_version(graph: Graph, state: State) -> str | None:
+    version = state.model_version
     manifest = store.read_manifest(graph, version) if version else None
     return version if manifest and not can_serve(manifest) else None
 

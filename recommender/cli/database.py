@@ -56,11 +56,11 @@ def status() -> None:
 @click.option("--user", metavar="ID", help="Open this person's paths to their best jobs.")
 def browser(user: str | None) -> None:
     """Open Neo4j Browser with the guide."""
-    from recommender.actions import database
+    from recommender.actions import browsing, database
 
     settings = settings_with_data(required=False)
     database.local_server(settings)
-    link = database.browser_link(connect(settings).workspace, user)
+    link = browsing.browser_link(connect(settings).workspace, user)
     emit(link._asdict(), link.url)
     say(f"Sign in as neo4j, with the password in {link.password_file}")
     if sys.stdout.isatty():
