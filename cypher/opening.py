@@ -1,6 +1,7 @@
 """Opening the graph that the settings name: starting our server, and upgrading an earlier format."""
 
 import shutil
+from collections.abc import Sequence
 from contextlib import closing
 from datetime import datetime
 
@@ -37,7 +38,7 @@ def has_data(settings: Settings) -> bool:
         return bool(graph.state_at_opening.uuid)
 
 
-def open_graph(settings: Settings) -> Graph:
+def open_graph(settings: Settings, last_steps: Sequence[migrations.Step]) -> Graph:
     """The graph in today's format."""
     graph = connect(settings)
     if not migrations.is_outdated(graph.state_at_opening):
@@ -49,14 +50,14 @@ def open_graph(settings: Settings) -> Graph:
         _back_up(LocalServer(settings))
     LocalFiles(settings).clear()  # they may hold what the upgrade removes
     graph = connect(settings)
-    upgrade(graph)
+    upgrade(graph, last_steps)
     return graph
 
 
-def upgrade(graph: Graph) -> None:
+def upgrade(graph: Graph, last_steps: Sequence[migrations.Step]) -> None:
     if migrations.is_outdated(graph.state()):
         log.warning("Upgrading the graph to format %d. Earlier releases will not open it.", FORMAT)
-        migrations.migrate(graph)
+        migrations.migrate(graph, last_steps)
 
 
 def _back_up(server: LocalServer) -> None:

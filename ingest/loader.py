@@ -1,5 +1,6 @@
 """A load: read and check everything, and only then link and write it in batches."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -18,20 +19,26 @@ from cypher.core.threads import write_behind
 from cypher.store import jobs, loading
 from cypher.store.graph import Graph, Row
 from cypher.store.ownership import WRITTEN, Ownership
+from cypher.store.places import count_places
 from ingest.knowledge import NO_TAXONOMY, Knowledge
 from ingest.linking.linker import Document, Linked, Linker
 from ingest.linking.vocabulary import Vocabulary
+from ingest.notes import Notes
+from ingest.own_licences import apply_licences, plan_licences
+from ingest.parsing.requirements.licences import LicenceTable
 from ingest.readers.columns import Columns, check_fields, normal
 from ingest.readers.esco import download_esco
-from ingest.reading import Notes, ReadOptions, RecordReader
+from ingest.reading import ReadOptions, RecordReader
 from ingest.record import Record
 from ingest.resolving import Resolver, document_of
+from ingest.rows.placing import Surroundings
 from ingest.staging import Stage
 from ingest.summary import Summary
 from ingest.taxonomy import TaxonomyChange, apply_change, plan_taxonomy
 
 BATCH = 1000
 TEXT_BATCH = 250
+SIZEABLE_SOURCE = 10  # open jobs, from which a feed that would close most of them is more likely broken
 Source = Path | Sequence[Row]
 LinkDocuments = Callable[[Linker, Sequence[Document]], list[Linked]]
 _PLURAL: dict[Side, str] = {"User": "users", "Job": "jobs"}
@@ -43,14 +50,20 @@ class Load:
 
     esco: Sequence[Path] = ()
     skills: Sequence[Path] = ()
+    licences: Sequence[Path] = ()
     users: Sequence[Source] = ()
     jobs: Sequence[Source] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
     source: str | None = None
     replace: bool = False
     full_feed: bool = False
+    confirm_closing: bool = False
     dry_run: bool = False
     as_of: date | None = None
+
+    @property
+    def today(self) -> date:
+        return self.as_of or date.today()
 
 
 @dataclass(frozen=True)
@@ -59,38 +72,54 @@ class Loaded:
     people: list[str]  # those who were added or changed
 
 
+@dataclass(frozen=True)
+class _Linking:
+    """What turns a record into a person or a job."""
+
+    knowledge: Knowledge
+    link: LinkDocuments
+    licences: LicenceTable
+
+
 def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments = Linker.link) -> Loaded:
     """Nothing is written unless everything is valid. A load that is cut short can simply be run again."""
     _check_request(load)
     change = _plan_taxonomy(graph, load, knowledge)
     vocabulary = Vocabulary(change.concepts.values(), knowledge.encoder) if change.changed else knowledge.vocabulary
     summary, notes = Summary(skipped_links=change.skipped_links, dry_run=load.dry_run), Notes()
+    licences = plan_licences(graph, load.licences, Columns("Licence", load.options.columns))
+    surroundings = Surroundings(partial(count_places, graph))
     sources: dict[Side, Sequence[Source]] = {"User": load.users, "Job": load.jobs}
 
     with ExitStack() as cleanup:
         stages = [cleanup.enter_context(closing(Stage(graph, side, load.options))) for side in sources if sources[side]]
-        for stage in stages:
-            stage.add(_read(stage.side, sources[stage.side], load.options, notes), vocabulary, notes)
+        for stage in reversed(stages):  # the jobs' places are context for the people's
+            reader = RecordReader(stage.side, load.options, notes, surroundings)
+            stage.add(_read(reader, sources[stage.side]), vocabulary, notes)
         _check_records(load, notes, stages, vocabulary)
         for stage in stages:
             stage.judge(Ownership(load.source, load.replace, "" if change.changed else knowledge.taxonomy))
+        dropped = _dropped_jobs(graph, stages[-1], load, load.source) if load.full_feed and load.source else []
 
         if not (load.dry_run or change.is_empty):
             apply_change(graph, change, knowledge.encoder)
             knowledge = knowledge.current()
-        for stage in stages:
-            if not load.dry_run:
-                _write(graph, stage, load, knowledge, link, summary)
-            if stage.side == "Job":
-                _close_jobs(graph, stage, load, summary)
+        if licences.changes_any and not load.dry_run:
+            apply_licences(graph, licences)
+        for stage in stages if not load.dry_run else ():
+            _write(graph, stage, load, _Linking(knowledge, link, LicenceTable(licences.licences)), summary)
+        if dropped and not load.dry_run:
+            jobs.delist(graph, dropped)
 
-    _summarise(summary, change, stages, notes)
+    summary.closed = len(dropped)
+    summary.expired = sum(n for stage in stages for day, n in stage.closing_dates.items() if day < load.today)
+    _summarise(summary, change, licences.counts, stages, notes)
     return Loaded(summary, [id_ for stage in stages if stage.side == "User" for id_ in stage.ids_with(*WRITTEN)])
 
 
 def _check_request(load: Load) -> None:
-    if not (load.esco or load.skills or load.users or load.jobs):
-        raise InputError("Nothing to load. Give a folder, or --esco, --skills, --users or --jobs.")
+    if not (load.esco or load.skills or load.licences or load.users or load.jobs):
+        raise InputError("Nothing to load. Give a folder, or --esco, --skills, --licences, --users or --jobs.")
     if load.full_feed and not (load.source and load.jobs):
         raise InputError("--full-feed needs --jobs, and --source to say whose jobs it may close.")
     check_fields(load.options.columns)
@@ -103,30 +132,38 @@ def _plan_taxonomy(graph: Graph, load: Load, knowledge: Knowledge) -> TaxonomyCh
     return plan_taxonomy(graph, knowledge, esco, load.skills, Columns("Skill", load.options.columns), load.replace)
 
 
-def _read(side: Side, sources: Sequence[Source], options: ReadOptions, notes: Notes) -> Iterator[Record]:
-    reader = RecordReader(side, options, notes)
+def _read(reader: RecordReader, sources: Sequence[Source]) -> Iterator[Record]:
     for source in sources:
         if isinstance(source, Path):
             yield from progress(reader.read(source), f"Reading {source}")
         else:
-            yield from reader.from_rows(_PLURAL[side], ((f"record {n}", row) for n, row in enumerate(source, 1)))
+            yield from reader.from_rows(_PLURAL[reader.side], ((f"record {n}", row) for n, row in enumerate(source, 1)))
+
+
+def _by_row(problem: str) -> list[str]:
+    """Problems are found in several passes. This orders them by file, and row 9 before row 10."""
+    return [part.zfill(12) if part.isdigit() else part for part in re.split(r"(\d+)", problem)]
 
 
 def _check_records(load: Load, notes: Notes, stages: Sequence[Stage], vocabulary: Vocabulary) -> None:
     if notes.problems:
-        raise InputError.listing("Nothing was loaded, because of these problems:", notes.problems)
+        raise InputError.listing("Nothing was loaded, because of these problems:", sorted(notes.problems, key=_by_row))
     if notes.unreadable and (load.full_feed or not all(stage.claims for stage in stages)):
         raise InputError.listing("Nothing was loaded, because these files cannot be read:", notes.unreadable)
     mapped = (headers for mapping in notes.columns.values() for headers in mapping.values())
     used = {normal(header) for headers in mapped for header in headers.split(" + ")}
     for name, header in load.options.columns:
-        if normal(header) not in used and not load.skills:
+        if normal(header) not in used and not (load.skills or load.licences):
             raise InputError(f"--column {name}={header}: no file has a column called {header!r} for that field.")
+    for header in load.options.keep:
+        if normal(header) not in used:
+            raise InputError(f"--keep {header}: no file of jobs has a column called {header!r}.")
     if any(stage.has_text for stage in stages) and not vocabulary.has_taxonomy:
         raise NotReadyError(NO_TAXONOMY)
 
 
-def _write(graph: Graph, stage: Stage, load: Load, knowledge: Knowledge, link: LinkDocuments, summary: Summary) -> None:
+def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: Summary) -> None:
+    knowledge = linking.knowledge
     for ids in chunked(stage.ids_with("noted"), BATCH):
         loading.note_stamps(graph, stage.side, {id_: stage.claims[id_].stamp for id_ in ids})
     count = len(stage.ids_with(*WRITTEN))
@@ -139,7 +176,7 @@ def _write(graph: Graph, stage: Stage, load: Load, knowledge: Knowledge, link: L
         size = TEXT_BATCH if stage.has_text else BATCH
         description = f"Loading {count:,} {_PLURAL[stage.side]}"
         for records in progress(chunked(stage.pending(), size), description, ceil(count / size)):
-            batch = _resolve(stage, records, knowledge, link)
+            batch = _resolve(stage, records, linking)
             if stage.side == "User":
                 summary.empty += [record.entity.id for record in batch.records if not record.entity.links]
             yield batch
@@ -150,15 +187,16 @@ def _write(graph: Graph, stage: Stage, load: Load, knowledge: Knowledge, link: L
         summary.new_skills += written.new_skills
 
 
-def _resolve(stage: Stage, records: list[Record], knowledge: Knowledge, link: LinkDocuments) -> loading.Batch:
+def _resolve(stage: Stage, records: list[Record], linking: _Linking) -> loading.Batch:
+    knowledge = linking.knowledge
     linked: dict[str, Linked] = {}
     if stage.has_text:
         documents = {
             record.id: document for record in records if (document := document_of(record, knowledge.vocabulary))
         }
         if documents:
-            linked = dict(zip(documents, link(knowledge.linker, list(documents.values())), strict=True))
-    resolver = Resolver(knowledge.vocabulary)
+            linked = dict(zip(documents, linking.link(knowledge.linker, list(documents.values())), strict=True))
+    resolver = Resolver(knowledge.vocabulary, linking.licences)
     incoming = [
         loading.Incoming(
             entity=resolver.entity(record, linked.get(record.id) or Linked()),
@@ -170,18 +208,22 @@ def _resolve(stage: Stage, records: list[Record], knowledge: Knowledge, link: Li
     return loading.Batch(stage.side, incoming, list(resolver.concepts.values()))
 
 
-def _close_jobs(graph: Graph, stage: Stage, load: Load, summary: Summary) -> None:
-    """Count the jobs that have expired, and close those that a full feed has dropped."""
-    today = load.as_of or date.today()
-    summary.expired = sum(count for closes, count in stage.closing_dates.items() if closes < today)
-    if load.full_feed and load.source:
-        dropped = sorted(jobs.open_jobs_of(graph, load.source) - stage.claims.keys())
-        summary.closed = len(dropped)
-        if dropped and not load.dry_run:
-            jobs.delist(graph, dropped)
+def _dropped_jobs(graph: Graph, stage: Stage, load: Load, source: str) -> list[str]:
+    """The open jobs that a full feed no longer lists."""
+    is_current = jobs.open_jobs_of(graph, source, load.today)
+    dropped = sorted(is_current.keys() - stage.claims.keys())
+    current, lost = sum(is_current.values()), sum(is_current[id_] for id_ in dropped)
+    if current >= SIZEABLE_SOURCE and lost > current / 2 and not load.confirm_closing:
+        raise InputError(
+            f"Nothing was loaded, because this feed would close {lost:,} of the {current:,} open jobs of {source!r}. "
+            "It may be cut short, or only one page. If those jobs have really gone, add --confirm-closing."
+        )
+    return dropped
 
 
-def _summarise(summary: Summary, change: TaxonomyChange, stages: Sequence[Stage], notes: Notes) -> None:
+def _summarise(
+    summary: Summary, change: TaxonomyChange, licences: Counter[str], stages: Sequence[Stage], notes: Notes
+) -> None:
     def totals(verdicts: Counter[str]) -> dict[str, int]:
         return {
             "added": verdicts["added"],
@@ -190,19 +232,15 @@ def _summarise(summary: Summary, change: TaxonomyChange, stages: Sequence[Stage]
         }
 
     summary.counts = {name: totals(verdicts) for name, verdicts in change.counts.items()}
+    if licences:
+        summary.counts["licences"] = totals(licences)
     for stage in stages:
         counts = summary.counts[_PLURAL[stage.side]] = totals(Counter(stage.verdicts.values()))
         summary.added += counts["added"]
         summary.updated += counts["updated"]
         summary.skipped += counts["skipped"]
         if erased := stage.ids_with("erased"):
-            notes.warnings.append(
-                f"{len(erased):,} erased people were left out. `careerkg user readmit ID` lets one in again."
-            )
+            notes.warn(f"{len(erased):,} erased people were left out. `careerkg user readmit ID` lets one in again.")
     if change.stale_edges:
-        notes.warnings.append(f"ESCO links removed, since these files replace them: {len(change.stale_edges):,}")
-    if notes.unplaced:
-        notes.warnings.append(
-            f"{notes.unplaced:,} records have a place that is not recognised. --default-location can stand in for it."
-        )
+        notes.warn(f"ESCO links removed, since these files replace them: {len(change.stale_edges):,}")
     summary.columns, summary.warnings, summary.unreadable = notes.columns, notes.warnings, notes.unreadable

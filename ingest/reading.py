@@ -1,70 +1,68 @@
 """Rows and documents as validated records of people and jobs."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, NamedTuple
 
 from cypher.core import limits
-from cypher.core.entities import NOWHERE, Conditions, Pay, Side
+from cypher.core.entities import NOWHERE, Side
 from cypher.core.errors import InputError
 from cypher.core.hashing import digest_of, fingerprint
-from ingest.languages import english
-from ingest.readers import documents, job_posting, tables
-from ingest.readers.columns import Columns, describe
-from ingest.record import Advert, Record, digest_of_cells, digest_of_content
-from ingest.values import terms
-from ingest.values.cells import cell, identifier, names
-from ingest.values.dates import AmbiguousDateError, date_order, parse_date
-from ingest.values.pay import parse_pay
-from ingest.values.places import currency_of, find_place, known_place
+from ingest.notes import Notes
+from ingest.readers import documents, markup, tables
+from ingest.readers.columns import Columns
+from ingest.readers.json_rows import RawRow
+from ingest.record import Record
+from ingest.rows import adverts
+from ingest.rows.cells import AMOUNTS, LISTS, Cells, RowMapper
+from ingest.rows.conditions import currency_hint, read_conditions
+from ingest.rows.placing import Address, Placed, Surroundings, addresses_of, place_row, place_row_alone
+from ingest.values.cells import identifier, names
+from ingest.values.dates import date_order
+from ingest.values.places.settling import Context
+from ingest.values.places.typed import typed_place
 
-_LISTS = ("skills", "optional_skills", "occupations")
-_PLACE = ("location", "city", "region", "country")
-_AMOUNTS = ("salary", "salary_min", "salary_max")
 _HIDDEN_FILE = re.compile(r"(^|/)(\.|~\$|__MACOSX|Thumbs.db$|desktop.ini$)")
+_HEADERS_SHOWN = 30
 
 
 @dataclass(frozen=True)
 class ReadOptions:
+    """`keep` are the headers of further columns to store on each job."""
+
     columns: Sequence[tuple[str, str]] = ()
     default_location: str = ""
     date_order: str | None = None
+    keep: Sequence[str] = ()
 
     @property
     def digest(self) -> str | None:
-        """None if there are no options."""
+        """Of those that change how a cell is read. None if there are none."""
         given = (list(self.columns), self.default_location, self.date_order)
         return fingerprint(*given) if any(given) else None
 
 
-@dataclass
-class Notes:
-    """What reading found. `problems` stop a load; `warnings` and `unreadable` documents do not."""
+@dataclass(frozen=True, slots=True)
+class _Row:
+    """`alone` are its places as its own cells and the default give them."""
 
-    problems: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    unreadable: list[str] = field(default_factory=list)
-    unplaced: int = 0
-    columns: dict[str, dict[str, str]] = field(default_factory=dict)
-
-
-class _Mapped(NamedTuple):
-    """A row's values by field. Headers such as "Hourly rate (GBP)" can give the period and the currency of its pay."""
-
-    where: str
-    digest: str
-    values: dict[str, Any]
-    pay_headers: str = ""
+    cells: Cells
+    addresses: tuple[Address, ...]
+    context: Context
+    alone: Placed
 
 
 class RecordReader:
-    def __init__(self, side: Side, options: ReadOptions, notes: Notes) -> None:
+    def __init__(
+        self, side: Side, options: ReadOptions, notes: Notes, surroundings: Surroundings | None = None
+    ) -> None:
         self.side, self.options, self.notes = side, options, notes
         self.columns = Columns(side, options.columns)
+        self._surroundings = surroundings or Surroundings()
+        default = options.default_location
         try:
-            self._default = known_place(options.default_location) if options.default_location else NOWHERE
+            self._default = typed_place(default, [self._surroundings.in_graph]) if default else NOWHERE
         except InputError as error:
             raise InputError(f"--default-location: {error}") from error
 
@@ -86,146 +84,157 @@ class RecordReader:
 
     def _file(self, path: Path, name: str) -> Iterator[Record]:
         suffix = path.suffix.lower()
+        if suffix in markup.SUFFIXES and self.side == "Job":
+            yield from self.from_rows(str(path), list(markup.read_markup(path)))
+            return
         if suffix not in tables.SUFFIXES:
             content = documents.document_bytes(path)
             text = documents.document_text(str(path), content)
             first_line = text.strip().split("\n")[0]
             if suffix != ".txt" or not self._is_header(first_line):
-                values = {"id": name, "text": text} | ({"title": first_line[:200]} if self.side == "Job" else {})
-                yield self._record(_Mapped(str(path), digest_of(content), values), None)
+                title = {"title": adverts.title_of_document(text)} if self.side == "Job" else {}
+                row = self._row(Cells.of(str(path), digest_of(content), {"id": name, "text": text} | title))
+                yield self._record(row, row.alone, None)
                 return
-        yield from self.from_rows(str(path), tables.read_table(path, self.columns))
+        yield from self.from_rows(str(path), tables.read_table(path, self.columns, self.notes.warn))
 
     def _is_header(self, line: str) -> bool:
         return any(len(self.columns.mapping(line.split(delimiter))) >= 2 for delimiter in "\t,;")
 
-    def from_rows(self, name: str, rows: Iterable[tables.RawRow]) -> Iterator[Record]:
-        closing_dates: set[str] = set()
-        undecided: list[_Mapped] = []
-        used = self.notes.columns.setdefault(name, {})
-        for where, row in rows:
-            mapped = self._map(where, row, used)
-            closing_dates.add(cell(mapped.values.get("closes")))
+    def from_rows(self, name: str, rows: Iterable[RawRow]) -> Iterator[Record]:
+        """Rows that the rest of the file may bear on come last."""
+        mapper = RowMapper(self.columns, self.options.keep if self.side == "Job" else ())
+        self.notes.columns[name] = mapper.used
+        dates: set[str] = set()
+        filled: set[str] = set()
+        waiting: list[_Row] = []
+        for where, raw in rows:
+            cells = mapper.cells(where, raw)
+            self._require_key(cells, raw)
+            filled.update(cells.text)
+            dates.update(cells.text[field] for field in adverts.DATES if field in cells.text)
             try:
-                yield self._record(mapped, self.options.date_order)
-            except AmbiguousDateError:
-                undecided.append(mapped)  # the rest of the column may settle it
+                row = self._row(cells)
+                self._surroundings.note(row.alone)
+                if row.alone.is_open or "restricted" in cells.text or adverts.has_ambiguous_date(cells):
+                    waiting.append(row)
+                else:
+                    yield self._record(row, row.alone, self.options.date_order)
             except InputError as error:
                 self.notes.problems.append(str(error))
-        if not closing_dates:
+        if not mapper.is_used:
             raise InputError(f"{name}: the file has no records.")
-        order = date_order(closing_dates)
-        if undecided and not order:
+        yield from self._last_rows(waiting, self._surroundings.end_file(), self.options.date_order or date_order(dates))
+        if self.side == "Job":
+            self._note_gaps(name, mapper, filled)
+
+    def _last_rows(
+        self, rows: list[_Row], widened: Callable[[Context, Placed], Context], order: str | None
+    ) -> Iterator[Record]:
+        """Of two listings of one job the first is kept, so those that are open to all come first."""
+        settled: dict[tuple[tuple[Address, ...], Context], Placed] = {}
+        for row in sorted(rows, key=lambda row: adverts.is_restricted(row.cells)):
+            key = row.addresses, row.context
+            if row.alone.is_open and key not in settled:
+                settled[key] = place_row(row.addresses, widened(row.context, row.alone))
+            try:
+                yield self._record(row, settled.get(key, row.alone), order)
+            except adverts.UndecidedDateError:
+                raise  # one message is enough for the whole column
+            except InputError as error:
+                self.notes.problems.append(str(error))
+
+    def _require_key(self, cells: Cells, raw: Iterable[str]) -> None:
+        key = self.columns.key
+        if key not in cells.values and not {"id", "skills"} <= cells.values.keys():
             raise InputError(
-                f"{undecided[0].where}: the date {cell(undecided[0].values['closes'])} could be day first or month "
-                "first. Add --date-order dmy or --date-order mdy, or write dates as 2027-01-31."
+                f"{cells.where}: no column is recognised as the {key}. The columns are {_listed(raw)}. "
+                f"Name it with --column {key}=HEADER."
             )
-        yield from (self._record(mapped, order) for mapped in undecided)
-        if self.side == "Job" and "id" not in used:
-            self.notes.warnings.append(
+
+    def _note_gaps(self, name: str, mapper: RowMapper, filled: set[str]) -> None:
+        if "id" not in mapper.used:
+            self.notes.warn(
                 f"{name}: no id column, so each job got an id from its content, and an edited row will load as a new "
                 "job. Name one with --column id=HEADER."
             )
-
-    def _map(self, where: str, raw: dict[str, Any], used: dict[str, str]) -> _Mapped:
-        """Also notes in `used` which headers each field came from."""
-        row = job_posting.flatten(raw) if job_posting.is_job_posting(raw) else raw
-        mapping = self.columns.mapping(row)
-        needed = "id" if self.side == "User" else "title"
-        if needed not in mapping and not {"id", "skills"} <= mapping.keys():
-            raise InputError(
-                f"{where}: no column is recognised as the {needed}. The columns are "
-                f"{', '.join(map(repr, list(row)[:30]))[:500]}. Name it with --column {needed}=HEADER."
+        passed_over = [header for header, is_used in mapper.is_used.items() if not is_used]
+        has = {"text": "text" in filled, "salary": not filled.isdisjoint(AMOUNTS)}
+        for field in (field for field in has if passed_over and not has[field]):
+            self.notes.warn(
+                f"{name}: no job has a {field}. The columns passed over are {_listed(passed_over)}. "
+                f"Name one with --column {field}=HEADER."
             )
-        used |= describe(mapping)
-        values = {}
-        for name, headers in mapping.items():
-            cells = [row[header] for header in headers]
-            if len(cells) == 1:
-                values[name] = cells[0]
-            else:
-                values[name] = [item for value in cells for item in names(value)] if name in _LISTS else cells
-        pay_headers = " ".join(header for name in _AMOUNTS for header in mapping.get(name, ()))
-        return _Mapped(where, digest_of_cells(raw), values, pay_headers.replace("_", " "))
 
-    def _record(self, mapped: _Mapped, order: str | None) -> Record:
-        where, values = mapped.where, mapped.values
-        lists = {name: names(values[name]) if name in values else [] for name in _LISTS}
-        cells = {name: text for name, value in values.items() if name not in _LISTS and (text := cell(value))}
-        _check_size(where, cells, [name for listed in lists.values() for name in listed])
+    def _row(self, cells: Cells) -> _Row:
+        if sum(map(len, cells.text.values())) + sum(len(text) for _, text in cells.kept) > limits.MAX_TEXT_CHARACTERS:
+            raise _too_long(cells.where)
+        addresses = addresses_of(cells.values)
+        if sum(len(part) for address in addresses for part in address[:3]) > limits.MAX_PLACE_CHARACTERS:
+            raise InputError(
+                f"{cells.where}: the place is longer than the limit of {limits.MAX_PLACE_CHARACTERS:,} characters."
+            )
+        context = Context(default=self._default)
+        alone = place_row_alone(addresses, context)
+        if alone.is_open and (currency := currency_hint(cells)):
+            context = context._replace(currency=currency)
+            alone = place_row_alone(addresses, context)
+        return _Row(cells, addresses, context, alone)
+
+    def _record(self, row: _Row, placed: Placed, order: str | None) -> Record:
+        cells, values = row.cells, row.cells.values
+        lists = {name: names(values[name]) if name in values else [] for name in LISTS}
+        _check_lists(cells, [name for listed in lists.values() for name in listed])
+        title = adverts.title_of(cells)
+        conditions, doubts = read_conditions(self.side, cells, row.addresses, placed, title)
         record = Record(
             id=identifier(values.get("id")),
-            where=where,
-            digest=mapped.digest,
-            text=documents.plain_text(cells.get("text", "")),
-            optional_text=documents.plain_text(cells.get("optional_text", "")),
+            where=cells.where,
+            digest=cells.digest,
+            text=documents.plain_text(cells.text.get("text", "")),
+            optional_text=documents.plain_text(cells.text.get("optional_text", "")),
             skills=lists["skills"],
             optional_skills=lists["optional_skills"],
             occupations=lists["occupations"],
-            conditions=self._conditions(cells, mapped.pay_headers),
+            conditions=conditions,
+            written_pay=" ".join(cells.text.get(name, "") for name in AMOUNTS),
             only_cv=self.side == "User" and "text" in values and values.keys() <= {"id", "text", "location"},
+            default_place=placed.is_default,
         )
-        if self._default.country and record.conditions.place == self._default:
-            record.default_place = find_place(_location(cells)) != self._default
         if self.side == "Job":
-            record.advert = self._advert(where, cells, order)
-            if not (cells.get("title") or record.text or record.skills or record.occupations):
-                raise InputError(f"{where}: the job has no title, description or skills.")
-        record.content_digest = digest_of_content(record, record.conditions, record.advert)
+            adverts.refuse_error_reply(cells)
+            record.advert, more = adverts.read_advert(cells, title, order)
+            doubts += more
+            if not (title or record.text or record.skills or record.occupations):
+                raise InputError(f"{cells.where}: the job has no title, description or skills.")
+        if placed != row.alone:
+            conditions = read_conditions(self.side, cells, row.addresses, row.alone, title)[0]
+        record.seal(conditions, row.alone.doubts if row.alone.is_open else ())
         if self.side == "Job" and "id" not in values:
             record.id, record.generated_id = f"job_{record.content_digest[:10]}", True
-        if not record.id:
-            raise InputError(f"{where}: the id is empty.")
-        if len(record.id) > limits.MAX_ID_CHARACTERS or "\n" in record.id:
-            raise InputError(f"{where}: the id is not one short line.")
+        _check_id(record)
+        for doubt in doubts:
+            self.notes.doubt(cells.where, doubt)
         return record
 
-    def _conditions(self, cells: Mapping[str, str], pay_headers: str) -> Conditions:
-        location = _location(cells)
-        place = find_place(location, self._default) if location else self._default
-        if self.side == "User" or not location:  # a person's street is never kept
-            location = ", ".join(filter(None, [place.city or (place.region or "")[3:], place.country]))
-        if "location" in cells and not place.country and english.REMOTE not in cells["location"].lower():
-            self.notes.unplaced += 1
-        pay = Pay()
-        if not cells.keys().isdisjoint(_AMOUNTS):
-            pay = parse_pay(
-                cells.get("salary", ""),
-                low=cells.get("salary_min", ""),
-                high=cells.get("salary_max", ""),
-                period=cells.get("salary_period") or pay_headers,
-                currency=cells.get("currency", ""),
-                local=currency_of(place.country),
-            )
-        return Conditions(
-            location=location or None,
-            place=place,
-            remote=terms.is_remote(cells.get("remote", ""), cells.get("location", "")),
-            employment_type=terms.employment_type(cells["employment_type"]) if "employment_type" in cells else None,
-            pay=pay,
-        )
 
-    def _advert(self, where: str, cells: Mapping[str, str], order: str | None) -> Advert:
-        try:
-            closes = parse_date(cells.get("closes", ""), order)
-        except AmbiguousDateError:
-            raise
-        except ValueError:
-            closes = None
-            self.notes.warnings.append(
-                f"{where}: {cells['closes'][:40]!r} is not a date, so the closing date is unknown."
-            )
-        title = " ".join(documents.plain_text(cells.get("title", "")).split())[:300]
-        return Advert(title=title or None, closes=closes, open=terms.is_open(cells.get("open", "")))
+def _listed(headers: Iterable[str]) -> str:
+    return ", ".join(map(repr, list(headers)[:_HEADERS_SHOWN]))[:500]
 
 
-def _location(cells: Mapping[str, str]) -> str:
-    parts = dict.fromkeys(cells[name] for name in _PLACE if name in cells)
-    return " ".join(", ".join(parts).split())[:300]
+def _too_long(where: str) -> InputError:
+    return InputError(f"{where}: the record is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters.")
 
 
-def _check_size(where: str, cells: Mapping[str, str], listed: Sequence[str]) -> None:
-    if sum(map(len, cells.values())) + sum(map(len, listed)) > limits.MAX_TEXT_CHARACTERS:
-        raise InputError(f"{where}: the record is longer than the limit of {limits.MAX_TEXT_CHARACTERS:,} characters.")
+def _check_lists(cells: Cells, listed: Sequence[str]) -> None:
+    if sum(map(len, cells.text.values())) + sum(map(len, listed)) > limits.MAX_TEXT_CHARACTERS:
+        raise _too_long(cells.where)
     if len(listed) > limits.MAX_LINKS:
-        raise InputError(f"{where}: more than the limit of {limits.MAX_LINKS:,} skills and occupations.")
+        raise InputError(f"{cells.where}: more than the limit of {limits.MAX_LINKS:,} skills and occupations.")
+
+
+def _check_id(record: Record) -> None:
+    if not record.id:
+        raise InputError(f"{record.where}: the id is empty.")
+    if len(record.id) > limits.MAX_ID_CHARACTERS or "\n" in record.id:
+        raise InputError(f"{record.where}: the id is not one short line.")

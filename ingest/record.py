@@ -1,48 +1,34 @@
 """A person or a job as it was read, before its names are resolved and its text is linked."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Self
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 import orjson
 
-from cypher.core.entities import Conditions, Pay, Place, Properties
+from cypher.core.entities import Conditions, Posting
 from cypher.core.hashing import digest_of
 from ingest.readers.columns import normal
 
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
+
 # Raise this when reading or linking improves, so that loading an unchanged file reads it again.
-READER_VERSION = 1
-
-
-def digest_of_cells(row: Mapping[str, Any]) -> str:
-    """Of every cell as it was read from the file, so that it does not depend on which columns are understood."""
-    cells = sorted((normal(str(header)), repr(value)) for header, value in row.items() if value not in (None, ""))
-    return digest_of(orjson.dumps(cells))
-
-
-def digest_of_content(record: "Record", conditions: Conditions, advert: "Advert | None") -> str:
-    """Of the record's text and lists, whatever their order, case and spacing, with these values read from its cells.
-
-    Format 1 kept only this digest, so its form must not change.
-    """
-    properties: Properties = conditions.properties()
-    if advert:
-        properties |= {"title": advert.title, "closes": advert.closes, "open": advert.open}
-    known = {name: value for name, value in properties.items() if value is not None}
-    lists = (record.skills, record.optional_skills, record.occupations)
-    names = [sorted({name.casefold() for name in listed}) for listed in lists]
-    content = [record.text.split(), record.optional_text.split(), names, known]
-    return digest_of(orjson.dumps(content, option=orjson.OPT_SORT_KEYS))
+READER_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
 class Advert:
-    """What only a job's record has."""
+    """What only a job's record has. `asks` are the cells in which its publisher states requirements."""
 
     title: str | None = None
     closes: date | None = None
     open: bool = True
+    posting: Posting = field(default_factory=Posting)
+    asks: dict[str, str] = field(default_factory=dict)
+    id_is_employers: bool = False
 
 
 @dataclass(slots=True)
@@ -53,12 +39,14 @@ class Record:
     where: str
     digest: str
     content_digest: str = ""
+    core_digest: str = ""  # of the content without what can differ between two listings of one job
     text: str = ""
     optional_text: str = ""
     skills: list[str] = field(default_factory=list)
     optional_skills: list[str] = field(default_factory=list)
     occupations: list[str] = field(default_factory=list)
     conditions: Conditions = field(default_factory=Conditions)
+    written_pay: str = ""
     advert: Advert | None = None
     generated_id: bool = False
     only_cv: bool = False  # a person's text and perhaps their town, with no column for anything else
@@ -67,12 +55,44 @@ class Record:
     def to_json(self) -> bytes:
         return orjson.dumps(self, default=list)
 
-    @classmethod
-    def from_json(cls, line: bytes) -> Self:
-        values = orjson.loads(line)
-        location, place, remote, employment_type, pay = values["conditions"]
-        values["conditions"] = Conditions(location, Place(*place), remote, employment_type, Pay(*pay))
-        if advert := values["advert"]:
-            closes = date.fromisoformat(advert["closes"]) if advert["closes"] else None
-            values["advert"] = Advert(advert["title"], closes, advert["open"])
-        return cls(**values)
+    @staticmethod
+    def from_json(line: bytes) -> "Record":
+        return _adapter().validate_json(line)
+
+    def words(self) -> list[Any]:
+        """Its text and lists, whatever their order, case and spacing."""
+        lists = (self.skills, self.optional_skills, self.occupations)
+        names = [sorted({name.casefold() for name in listed}) for listed in lists]
+        return [self.text.split(), self.optional_text.split(), names]
+
+    def seal(self, conditions: Conditions, choices: Sequence[str]) -> None:
+        """Set the digests of its content, which must not depend on other rows.
+
+        `conditions` are as its own cells give them, and `choices` say which places those leave open.
+        """
+        core: list[Any] = [self.words(), conditions, choices]
+        listing = None
+        if advert := self.advert:
+            core += [advert.title, advert.closes, advert.open, advert.posting.employer]
+            posting = advert.posting._replace(how_to_apply=None, kept=())
+            texts = [(advert.posting.how_to_apply or "").split(), {k: v.split() for k, v in advert.posting.kept}]
+            listing = [posting, texts, {name: text.casefold().split() for name, text in advert.asks.items()}]
+        self.core_digest = _digest(core)
+        self.content_digest = _digest([self.core_digest, listing])
+
+
+@cache
+def _adapter() -> "TypeAdapter[Record]":
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Record)
+
+
+def _digest(content: Any) -> str:
+    return digest_of(orjson.dumps(content, default=list, option=orjson.OPT_SORT_KEYS))
+
+
+def digest_of_cells(row: Mapping[str, Any]) -> str:
+    """Of every cell as it was read from the file, so that it does not depend on which columns are understood."""
+    cells = sorted((normal(str(header)), repr(value)) for header, value in row.items() if value not in (None, ""))
+    return digest_of(orjson.dumps(cells))

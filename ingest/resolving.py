@@ -5,8 +5,13 @@ from collections.abc import Sequence
 from cypher.core.concepts import Concept
 from cypher.core.entities import Entity, Job, Link, Person
 from cypher.core.errors import InputError
+from ingest.copies import advert_key
+from ingest.languages import english
 from ingest.linking.linker import Document, Linked
 from ingest.linking.vocabulary import Vocabulary, invent
+from ingest.parsing.requirements.advert import requirements_of
+from ingest.parsing.requirements.licences import LicenceTable
+from ingest.readers.documents import without_markdown
 from ingest.record import Record
 from ingest.values.cells import is_prose
 
@@ -36,18 +41,26 @@ def document_of(record: Record, vocabulary: Vocabulary) -> Document | None:
 
     text = with_prose(record.text, record.skills)
     optional_text = with_prose(record.optional_text, record.optional_skills)
-    if not (text or optional_text):
-        return None
     if record.advert is None:
-        return Document("User", text, optional_text)
-    return Document("Job", text, optional_text, title="" if record.occupations else record.advert.title or "")
+        return Document("User", text, optional_text) if text or optional_text else None
+    title = "" if record.occupations else record.advert.title or ""
+    if text or optional_text or (title and vocabulary.has_occupations):
+        return Document("Job", text, optional_text, title)
+    return None
+
+
+def description_of(text: str, optional_text: str = "") -> str:
+    """An advert as it is stored and shown."""
+    parts = [text, english.OPTIONAL_HEADING, optional_text] if optional_text else [text]
+    lines = without_markdown("\n".join(parts)).splitlines()
+    return "\n".join(filter(None, map(str.strip, lines)))
 
 
 class Resolver:
     """Resolves one batch. `concepts` gathers those that its records use and that the graph may lack."""
 
-    def __init__(self, vocabulary: Vocabulary) -> None:
-        self._vocabulary = vocabulary
+    def __init__(self, vocabulary: Vocabulary, licences: LicenceTable) -> None:
+        self._vocabulary, self._licences = vocabulary, licences
         self.concepts: dict[str, Concept] = {}
 
     def entity(self, record: Record, linked: Linked) -> Entity:
@@ -58,7 +71,8 @@ class Resolver:
         occupations = self._found(linked.occupations) | self._stated("Occupation", record.occupations)
         if record.advert is None:
             return Person(record.id, list(skills.values()), list(occupations.values()), record.conditions)
-        return Job(
+        description = description_of(record.text, record.optional_text)
+        job = Job(
             id=record.id,
             skills=list(skills.values()),
             occupations=list(occupations.values()),
@@ -67,7 +81,12 @@ class Resolver:
             closes=record.advert.closes,
             open=record.advert.open,
             text_vector=linked.vector,
+            posting=record.advert.posting,
+            requirements=requirements_of(record.advert.title or "", description, record.advert.asks, self._licences),
+            description=description or None,
         )
+        job.advert = advert_key(job, record.skills)
+        return job
 
     def _found(self, links: Sequence[Link]) -> dict[str, Link]:
         for link in links:

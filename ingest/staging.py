@@ -9,18 +9,20 @@ from datetime import date
 from functools import cached_property
 from pathlib import Path
 
-from more_itertools import chunked, map_reduce
+from more_itertools import chunked
 
 from cypher.core.disk import writing_to
-from cypher.core.entities import Entity, Job, Side
+from cypher.core.entities import Side
 from cypher.core.errors import InputError
 from cypher.store import loading, ownership
 from cypher.store.graph import Graph
 from cypher.store.ownership import Claim, Ownership, Stamp, Verdict
-from cypher.store.records import read_jobs, read_people
+from ingest import format_1
 from ingest.linking.vocabulary import Vocabulary
-from ingest.reading import Notes, ReadOptions
-from ingest.record import READER_VERSION, Advert, Record, digest_of_content
+from ingest.notes import Notes
+from ingest.readers.columns import normal
+from ingest.reading import ReadOptions
+from ingest.record import READER_VERSION, Record
 from ingest.resolving import check_names, document_of
 
 _READ_BATCH = 2000
@@ -34,11 +36,14 @@ class Stage:
         self._graph, self.side = graph, side
         self._read_with = options.digest
         self._read_with_no_place = replace(options, default_location="").digest
+        self._keep = frozenset(options.keep)
         self.claims: dict[str, Claim] = {}
         self.verdicts: dict[str, Verdict] = {}
         self.closing_dates: Counter[date] = Counter()
         self.has_text = False
         self._places: dict[str, str] = {}
+        self._cores: dict[str, str] = {}
+        self._employers: dict[str, str] = {}  # by id, for ids that are only an employer's own
         self._file = tempfile.TemporaryFile()  # noqa: SIM115
 
     def close(self) -> None:
@@ -47,16 +52,34 @@ class Stage:
 
     def add(self, records: Iterable[Record], vocabulary: Vocabulary, notes: Notes) -> None:
         with writing_to(Path(tempfile.gettempdir())):
-            for batch in chunked(_checked(records, vocabulary, notes), _READ_BATCH):
+            for batch in chunked(records, _READ_BATCH):
                 self._reuse_generated_ids(batch)
-                former = self._format_1_digests(batch)
+                self._tell_employers_apart(
+                    [record for record in batch if record.advert and record.advert.id_is_employers]
+                )
+                former = format_1.recognise(self._graph, self.side, batch, self.claims) if self._has_format_1 else {}
                 for record in batch:
-                    self._add(record, former.get(record.id), vocabulary)
+                    if self._is_new(record, notes):
+                        self._add(record, former.get(record.id), vocabulary, notes)
             self._file.flush()
 
-    def _add(self, record: Record, format_1_digest: str | None, vocabulary: Vocabulary) -> None:
-        if record.id in self.claims:  # a row with no id, twice
-            return
+    def _is_new(self, record: Record, notes: Notes) -> bool:
+        if record.id not in self.claims:
+            return True
+        if record.generated_id or self.claims[record.id].stamp.content_digest == record.content_digest:
+            return False
+        if self._cores[record.id] == record.core_digest:
+            notes.doubt(record.where, "the job is listed twice, with another link, date or audience. One is kept.")
+        else:
+            where = self._places[record.id]
+            notes.problems.append(f"{record.where}: the id {record.id!r} is also at {where}, with other content.")
+        return False
+
+    def _add(self, record: Record, format_1_digest: str | None, vocabulary: Vocabulary, notes: Notes) -> None:
+        try:
+            check_names(record, vocabulary)
+        except InputError as error:
+            notes.problems.append(str(error))
         stamp = Stamp(
             digest=record.digest,
             content_digest=record.content_digest,
@@ -64,8 +87,8 @@ class Stage:
             reader=READER_VERSION,
             only_cv=record.only_cv or None,
         )
-        self.claims[record.id] = Claim(stamp, self._read_with_no_place, format_1_digest)
-        self._places[record.id] = record.where
+        self.claims[record.id] = Claim(stamp, self._read_with_no_place, format_1_digest, self._keep)
+        self._places[record.id], self._cores[record.id] = record.where, record.core_digest
         self._file.write(record.to_json() + b"\n")
         if record.advert and record.advert.closes:
             self.closing_dates[record.advert.closes] += 1
@@ -82,25 +105,20 @@ class Stage:
     def _generated_ids(self) -> dict[str, str]:
         return loading.generated_ids(self._graph)
 
-    def _format_1_digests(self, records: Sequence[Record]) -> dict[str, str]:
-        """Recognises what format 1 stored from these records, although today's reader reads them better.
+    def _tell_employers_apart(self, records: Sequence[Record]) -> None:
+        """Where another employer has taken a job's identifier, its id becomes "employer:identifier"."""
+        employers = [normal(record.advert.posting.employer or "") if record.advert else "" for record in records]
+        full_ids = [f"{employer}:{record.id}" for record, employer in zip(records, employers, strict=True)]
+        if records:
+            stored = loading.employers_of(self._graph, [*(record.id for record in records), *full_ids])
+            self._employers |= {id_: normal(employer) for id_, employer in stored.items()}
+        for record, employer, full_id in zip(records, employers, full_ids, strict=True):
+            if employer and (full_id in self._employers or self._employers.setdefault(record.id, employer) != employer):
+                record.id = full_id
 
-        Its digest was of their text and lists with the values that it read, and those values are still on the node.
-        """
-        digests: dict[str, str] = {}
-        read = read_jobs if self.side == "Job" else read_people
-        by_id = {record.id: [record] for record in records if not record.generated_id}
-        by_title = map_reduce((record for record in records if record.generated_id), _title)
-        for key, unclaimed in (("id", by_id), ("title", by_title)):
-            if not unclaimed:
-                continue
-            old = loading.format_1_digests(self._graph, self.side, key, list(unclaimed), READER_VERSION)
-            for entity in read(self._graph, [id_ for id_ in old if id_ not in self.claims]):
-                alike = unclaimed[getattr(entity, key)]
-                if record := next((each for each in alike if _was_stored_as(each, entity, old[entity.id])), None):
-                    alike.remove(record)
-                    record.id, digests[entity.id] = entity.id, old[entity.id]
-        return digests
+    @cached_property
+    def _has_format_1(self) -> bool:
+        return loading.has_format_1_records(self._graph, self.side)
 
     def judge(self, owner: Ownership) -> None:
         """Work out what writing each record would do, and refuse the load if any would be a conflict."""
@@ -118,34 +136,3 @@ class Stage:
         for id_, line in zip(self.claims, self._file, strict=True):
             if self.verdicts[id_] in ownership.WRITTEN:
                 yield Record.from_json(line)
-
-
-def _checked(records: Iterable[Record], vocabulary: Vocabulary, notes: Notes) -> Iterator[Record]:
-    """Each id once. Problems go into `notes`."""
-    first: dict[str, tuple[str, str]] = {}  # by id, where it stands and its content
-    for record in records:
-        if record.id in first:
-            where, content = first[record.id]
-            if content != record.content_digest:
-                notes.problems.append(f"{record.where}: the id {record.id!r} is also at {where}, with other content.")
-            continue
-        first[record.id] = record.where, record.content_digest
-        try:
-            check_names(record, vocabulary)
-        except InputError as error:
-            notes.problems.append(str(error))
-        yield record
-
-
-def _title(record: Record) -> str:
-    return (record.advert.title if record.advert else None) or ""
-
-
-def _was_stored_as(record: Record, stored: Entity, digest: str) -> bool:
-    if not isinstance(stored, Job):
-        return digest_of_content(record, stored.conditions, None) == digest
-    # A job's title and location are kept as written, so a difference in them is a change and not a better reading.
-    if _title(record) != (stored.title or "") or stored.conditions.location not in (None, record.conditions.location):
-        return False
-    adverts = (Advert(stored.title, stored.closes, is_open) for is_open in (True, False))  # it may have closed since
-    return any(digest_of_content(record, stored.conditions, advert) == digest for advert in adverts)

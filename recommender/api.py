@@ -13,10 +13,20 @@ from ingest.loader import Load, Source
 from ingest.readers.documents import read_document
 from ingest.reading import ReadOptions
 from recommender.actions import advising, explaining, loading, profiles, querying, recommending, rights, training
+from recommender.actions import jobs as job_actions
 from recommender.actions.candidates import candidates
 from recommender.actions.feedback import record, record_file
-from recommender.actions.jobs import set_open
-from recommender.results import Advice, Candidates, Explanation, ProfileView, Recommendations, Summary, Training
+from recommender.results import (
+    Advice,
+    Candidates,
+    Explanation,
+    JobSearch,
+    JobView,
+    ProfileView,
+    Recommendations,
+    Summary,
+    Training,
+)
 from recommender.subjects import Person
 from recommender.workspace import Workspace
 
@@ -72,12 +82,15 @@ class CareerKG:
         skills: File | Sequence[File] | None = None,
         users: File | Sequence[File] | Sequence[Row] | None = None,
         jobs: File | Sequence[File] | Sequence[Row] | None = None,
+        licences: File | Sequence[File] | None = None,
+        keep: str | Sequence[str] = (),
         columns: Mapping[str, str] | Sequence[tuple[str, str]] = (),
         default_location: str = "",
         date_order: str | None = None,
         source: str | None = None,
         replace: bool = False,
         full_feed: bool = False,
+        confirm_closing: bool = False,
         dry_run: bool = False,
         as_of: date | None = None,
         ray: str | None = None,
@@ -88,12 +101,19 @@ class CareerKG:
         load = Load(
             esco=_paths(esco),
             skills=[*in_folder.skills, *_paths(skills)],
+            licences=_paths(licences),
             users=[*in_folder.users, *_sources(users)],
             jobs=[*in_folder.jobs, *_sources(jobs)],
-            options=ReadOptions(columns=pairs, default_location=default_location, date_order=date_order),
+            options=ReadOptions(
+                columns=pairs,
+                default_location=default_location,
+                date_order=date_order,
+                keep=[keep] if isinstance(keep, str) else keep,
+            ),
             source=source,
             replace=replace,
             full_feed=full_feed,
+            confirm_closing=confirm_closing,
             dry_run=dry_run,
             as_of=as_of,
         )
@@ -163,11 +183,21 @@ class CareerKG:
     def feedback_file(self, file: File) -> int:
         return record_file(self.workspace, Path(file))
 
+    def job(self, job: str) -> JobView:
+        """The whole vacancy: its advert, employer, way to apply, requirements and copies."""
+        return job_actions.show(self.workspace, job)
+
+    def search_jobs(
+        self, words: str = "", *, page: int = 1, k: int = 20, closed: bool = False, as_of: date | None = None
+    ) -> JobSearch:
+        """Open jobs that have all these words, in any order, `k` to a page. With no words, the newest come first."""
+        return job_actions.search(self.workspace, words, page, k, closed, as_of)
+
     def close_job(self, job: str) -> None:
-        set_open(self.workspace, job, is_open=False)
+        job_actions.set_open(self.workspace, job, is_open=False)
 
     def open_job(self, job: str) -> None:
-        set_open(self.workspace, job, is_open=True)
+        job_actions.set_open(self.workspace, job, is_open=True)
 
     def export_user(self, user: str) -> Row:
         """Everything that is held on a person."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from cypher.core.entities import Requirement as Requirement
 from ingest.summary import Summary as Summary
 
 MAIN_CONTRIBUTIONS = 10
@@ -20,15 +21,21 @@ class Found:
 
 @dataclass(frozen=True)
 class ProfileView:
+    """`requirements` are those of an advert."""
+
     user: str | None
     skills: list[Found]
     occupations: list[Found]
     location: str | None = None
+    requirements: list[Requirement] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
 class Terms:
-    """`salary_comparable` is false where a pay filter could not be applied: pay is unknown, or in another currency."""
+    """`location` is as written, and `places` as read.
+
+    `salary_comparable` is false where a pay filter could not be applied: pay is unknown, or in another currency.
+    """
 
     location: str | None = None
     remote: bool | None = None
@@ -36,10 +43,14 @@ class Terms:
     salary: str | None = None
     salary_comparable: bool | None = None
     closes: str | None = None
+    places: list[str] = field(default_factory=list)
+    remote_in: list[str] = field(default_factory=list)
+    employment_types: list[str] = field(default_factory=list)
 
     @property
     def words(self) -> list[str]:
-        words = [self.location, "remote" if self.remote else None, self.employment_type, self.salary]
+        remote = f"remote within {' or '.join(self.remote_in)}" if self.remote_in else "remote"
+        words = [self.location, remote if self.remote else None, " / ".join(self.employment_types), self.salary]
         if self.salary_comparable is False:
             words.append("pay not comparable" if self.salary else "pay unknown")
         if self.closes:
@@ -48,9 +59,63 @@ class Terms:
 
 
 @dataclass(frozen=True)
-class Recommendation:
+class Vacancy:
+    """What every answer says of a job. `kept` has the further columns that its load kept, by header."""
+
     job: str
     title: str
+    employer: str | None
+    url: str | None
+    how_to_apply: str | None
+    posted: str | None
+    positions: int | None
+    kept: dict[str, str]
+    requirements: list[Requirement]
+
+    @property
+    def posting_words(self) -> list[str]:
+        words = [f"posted {self.posted}"] if self.posted else []
+        return [*words, f"{self.positions:,} positions"] if self.positions and self.positions != 1 else words
+
+    @property
+    def asks(self) -> list[str]:
+        """What an applicant must have. A level that is only implied is left out."""
+        stated = (each for each in self.requirements if (each.kind, each.basis) != ("level", "implied"))
+        return [each.words for each in stated if each.essential]
+
+
+@dataclass(frozen=True)
+class JobListing(Vacancy):
+    """`copies` are the ids of other jobs that are the same advert."""
+
+    terms: Terms
+    open: bool
+    copies: list[str]
+
+
+@dataclass(frozen=True)
+class JobSearch:
+    """`total` counts adverts, each once."""
+
+    words: str
+    total: int
+    page: int
+    pages: int
+    jobs: list[JobListing]
+
+
+@dataclass(frozen=True)
+class JobView(Vacancy):
+    terms: Terms
+    open: bool
+    description: str | None
+    occupations: list[Found]
+    skills: list[Found]
+    copies: list[JobListing]
+
+
+@dataclass(frozen=True)
+class Recommendation(Vacancy):
     rank: int
     q_value: float
     strength: str
@@ -62,10 +127,13 @@ class Recommendation:
 
 @dataclass(frozen=True)
 class Recommendations:
+    """`place`, here and in other answers, says how the filter's location was read."""
+
     user: str | None
     model_version: str
     recommendations: list[Recommendation]
     notes: list[str] = field(default_factory=list)
+    place: str | None = None
 
 
 @dataclass(frozen=True)
@@ -81,11 +149,10 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Candidates:
-    job: str
-    title: str
+class Candidates(Vacancy):
     model_version: str
     candidates: list[Candidate]
+    place: str | None = None
 
 
 @dataclass(frozen=True)
@@ -130,12 +197,10 @@ class Related:
 
 
 @dataclass(frozen=True)
-class Explanation:
+class Explanation(Vacancy):
     """With SHAP, `baseline` plus `contributions` is `q_value`. With both methods, LIME's are in `lime`."""
 
     user: str | None
-    job: str
-    title: str
     model_version: str
     rank: int | None
     q_value: float
@@ -151,6 +216,7 @@ class Explanation:
     baseline: float
     contributions: list[Contribution]
     lime: list[Contribution]
+    place: str | None = None
 
     @property
     def main_contributions(self) -> list[Contribution]:
@@ -189,6 +255,7 @@ class Advice:
     skills: list[SkillAdvice]
     start: Found | None = None
     route: list[Step] = field(default_factory=list)
+    place: str | None = None
 
 
 @dataclass(frozen=True)

@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from cypher.core import entities, limits
 from cypher.core.concepts import Concept
-from cypher.core.entities import Link
+from cypher.core.entities import Link, Place
 from cypher.core.errors import InputError, NotFoundError
+from cypher.store.places import count_places
 from cypher.store.records import read_person
 from cypher.store.taxonomy import named_by_jobs
 from ingest.linking.linker import Document
 from ingest.linking.vocabulary import common_tools
-from ingest.values.places import known_place
+from ingest.rows.placing import Surroundings
+from ingest.values.places.gazetteer import name_of
+from ingest.values.places.typed import typed_place
 from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
 from recommender.workspace import Workspace
@@ -68,8 +72,16 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
     person.skills = _joined(person.skills, _named(workspace, subject, "Skill", asked.skills))
     person.occupations = _joined(person.occupations, _named(workspace, subject, "Occupation", asked.occupations))
     if asked.location:
-        person.conditions = person.conditions._replace(location=asked.location, place=known_place(asked.location))
+        home = home_place(workspace, asked.location)
+        person.conditions = person.conditions._replace(location=asked.location, places=(home,))
+        if not home.city:
+            subject.notes.append(f"{asked.location[:100]!r} is read as {name_of(home)}.")
     return subject
+
+
+def home_place(workspace: Workspace, text: str) -> Place:
+    """Of several towns with its name, the one where the jobs are. A town that is not known gives its region."""
+    return typed_place(text, [Surroundings(partial(count_places, workspace.graph)).in_graph], roughly=True)
 
 
 def _joined(links: list[Link], more: list[Link]) -> list[Link]:

@@ -5,6 +5,7 @@ import threading
 from cypher.core.local_files import LocalFiles
 from cypher.core.settings import Settings
 from cypher.opening import open_graph
+from ingest import upgrading
 from ingest.knowledge import Knowledge
 from models.ranking.scorer import Scorer
 from models.serving import Serving
@@ -15,7 +16,7 @@ class Workspace:
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
-        self.graph = open_graph(settings)
+        self.graph = open_graph(settings, upgrading.STEPS)
         self.files = LocalFiles(settings)
         self.serving = Serving(self.graph, self.files)
         self.loading = threading.Lock()

@@ -12,16 +12,18 @@ from cypher.local.server import LocalServer
 from ingest.readers.esco import ARCHIVES
 from recommender import CareerKG
 from recommender.demo.sample import records
+from tests import java
 from tests.support import cli, copy_of, file_server, load_taxonomy, restore, wipe
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
 for name in [name for name in os.environ if name.startswith("NEO4J_") or name in ("CAREERKG_TOKEN", "CAREERKG_HOME")]:
     del os.environ[name]  # the tests wipe graphs, and must never reach someone's own
-# Servers this short-lived spend most of their time compiling and verifying their own code.
-os.environ["JDK_JAVA_OPTIONS"] = (
-    "-XX:TieredStopAtLevel=1 -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
-)
+
+
+def pytest_configure(config):
+    if not hasattr(config, "workerinput"):  # xdist's workers inherit it
+        java.start_quickly()
 
 
 def _home(path):

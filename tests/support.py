@@ -186,6 +186,6 @@ def chromium_page():
 def read_pay_better(monkeypatch):
     """Stand in for a later release, whose reader knows that a grand is a thousand."""
     monkeypatch.setattr(
-        "ingest.reading.parse_pay", lambda text, **more: parse_pay(text.replace(" grand", ",000"), **more)
+        "ingest.rows.conditions.parse_pay", lambda text, **more: parse_pay(text.replace(" grand", ",000"), **more)
     )
     monkeypatch.setattr("ingest.staging.READER_VERSION", READER_VERSION + 1)

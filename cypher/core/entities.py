@@ -1,9 +1,8 @@
 """People and jobs, and the values that they are made of."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from typing import Any, Literal, NamedTuple, Self
+from typing import Any, Literal, NamedTuple
 
 Side = Literal["User", "Job"]  # the label of a person's or a job's node
 Properties = dict[str, Any]  # as a node holds them
@@ -11,14 +10,42 @@ Properties = dict[str, Any]  # as a node holds them
 EMPLOYMENT_TYPES = ("internship", "volunteer", "temporary", "contract", "part-time", "full-time", "other")
 FEEDBACK_KINDS = ("viewed", "applied", "dismissed", "hired")
 PERIODS_PER_YEAR = {"hour": 2080, "day": 260, "week": 52, "fortnight": 26, "month": 12, "year": 1}
+LEVELS = ("intern", "entry", "experienced", "senior", "director")
+EDUCATION = ("school", "vocational", "bachelor", "master")
+
+RequirementKind = Literal["level", "years", "education", "licence", "language", "restriction"]
+Basis = Literal["column", "text", "title", "implied"]
+
+
+class Point(NamedTuple):
+    latitude: float
+    longitude: float
 
 
 class Place(NamedTuple):
-    """ISO 3166 codes, such as US and US-CA, and the city's GeoNames name. Any part may be unknown."""
+    """ISO 3166 codes, such as US and US-CA, and GeoNames' names. Any part may be unknown."""
 
     country: str | None = None
     region: str | None = None
     city: str | None = None
+    county: str | None = None
+    point: Point | None = None
+
+    @property
+    def keys(self) -> tuple[str | None, str | None, str | None, str | None]:
+        """What tells its country, region, county and town from all others."""
+        around = self.region or self.country
+        return (
+            self.country,
+            self.region,
+            self.county and f"{around}#{self.county}",
+            self.city and f"{around}/{self.city}",
+        )
+
+    @property
+    def name(self) -> str:
+        """Such as "Leeds, GB"."""
+        return ", ".join(filter(None, [self.city or self.county or (self.region or "")[3:], self.country]))
 
 
 NOWHERE = Place()
@@ -41,41 +68,62 @@ class Pay(NamedTuple):
 
 
 class Conditions(NamedTuple):
-    """Where and on what terms a job is offered, or a person wants to work. `location` is the place as shown."""
+    """Where and on what terms a job is offered, or a person wants to work. `location` is the place as shown.
+
+    `remote_in` has the codes of the only countries or regions from which a remote job may be done.
+    """
 
     location: str | None = None
-    place: Place = NOWHERE
+    places: tuple[Place, ...] = ()
     remote: bool | None = None
-    employment_type: str | None = None
+    remote_in: tuple[str, ...] = ()
+    employment_types: tuple[str, ...] = ()
     pay: Pay = Pay()
 
-    def place_properties(self) -> Properties:
-        return {"location": self.location, **self.place._asdict()}
+    @property
+    def place(self) -> Place:
+        return self.places[0] if self.places else NOWHERE
 
-    def terms_properties(self) -> Properties:
-        return {
-            "remote": self.remote,
-            "employment_type": self.employment_type,
-            "salary_min": self.pay.low,
-            "salary_max": self.pay.high,
-            "salary_period": self.pay.period,
-            "salary_currency": self.pay.currency,
-            "salary_yearly": self.pay.yearly,
-        }
+    @property
+    def employment_type(self) -> str | None:
+        return self.employment_types[0] if self.employment_types else None
 
-    def properties(self) -> Properties:
-        return self.place_properties() | self.terms_properties()
 
-    @classmethod
-    def from_properties(cls, properties: Mapping[str, Any]) -> Self:
-        get = properties.get
-        return cls(
-            location=get("location"),
-            place=Place(get("country"), get("region"), get("city")),
-            remote=get("remote"),
-            employment_type=get("employment_type"),
-            pay=Pay(get("salary_min"), get("salary_max"), get("salary_period"), get("salary_currency")),
-        )
+class Posting(NamedTuple):
+    """Who offers a job, and how to apply. `kept` has the further columns that a user asked for, by header."""
+
+    employer: str | None = None
+    url: str | None = None
+    how_to_apply: str | None = None
+    posted: date | None = None
+    positions: int | None = None
+    kept: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Requirement:
+    """What a job asks of an applicant, with the words that state it.
+
+    `value` is one of LEVELS or EDUCATION, a number of years, a licence's id, an ISO 639-1 code, or whom the job is
+    restricted to. With `or_experience`, experience would do instead. With `one_of`, its evidence names an alternative:
+    another licence or language, or a degree in place of years.
+    """
+
+    kind: RequirementKind
+    value: str
+    label: str
+    evidence: str
+    basis: Basis = "text"
+    essential: bool = True
+    or_experience: bool = False
+    one_of: bool = False
+
+    @property
+    def words(self) -> str:
+        """Its label, with what softens it."""
+        softeners = ["or experience"] * self.or_experience + ["or an alternative"] * self.one_of
+        softeners += ["preferred"] * (not self.essential)
+        return f"{self.label} ({'; '.join(softeners)})" if softeners else self.label
 
 
 class Link(NamedTuple):
@@ -122,13 +170,28 @@ class Person(Entity):
 
 @dataclass(slots=True)
 class Job(Entity):
-    """`text_vector` is the packed vector of the phrases that show its skills."""
+    """`text_vector` is the packed vector of the phrases that show its skills. Copies of an advert share `advert`.
+
+    `description` is long, and is read from the graph only for a job that is shown whole.
+    """
 
     title: str | None = None
     closes: date | None = None
     open: bool = True
     text_vector: bytes | None = None
+    posting: Posting = field(default_factory=Posting)
+    requirements: list[Requirement] = field(default_factory=list)
+    advert: str | None = None
+    description: str | None = None
 
     @property
     def name(self) -> str:
         return self.title or self.id
+
+    def is_open_on(self, day: date) -> bool:
+        return self.open and (self.closes is None or self.closes >= day)
+
+    def required(self, kind: RequirementKind) -> str | None:
+        """The value of a requirement that nothing else can stand in for."""
+        strict = (each for each in self.requirements if each.essential and not (each.or_experience or each.one_of))
+        return next((each.value for each in strict if each.kind == kind), None)

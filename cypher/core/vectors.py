@@ -35,6 +35,12 @@ def top_columns(scores: NDArray[Any], count: int) -> Integers:
     return np.argpartition(scores, -count, axis=1)[:, -count:]
 
 
+def starts_of(sizes: Integers) -> Integers:
+    """Where each of some spans starts, if they follow one another."""
+    starts: Integers = np.cumsum(sizes) - sizes
+    return starts
+
+
 def spans(starts: Integers, sizes: Integers) -> Integers:
     """The positions start, start + 1, ... of each span, one after another."""
     ends = np.cumsum(sizes)

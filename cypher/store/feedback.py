@@ -32,8 +32,9 @@ def write_feedback(graph: Graph, events: Sequence[Feedback]) -> None:
     graph.change(write)
 
 
-def dismissers(graph: Graph, job: str) -> list[str]:
-    return graph.column("MATCH (u:User)-[:feedback {kind: 'dismissed'}]->(:Job {id: $job}) RETURN u.id", job=job)
+def dismissers(graph: Graph, jobs: Sequence[str]) -> list[str]:
+    query = "MATCH (u:User)-[:feedback {kind: 'dismissed'}]->(j:Job) WHERE j.id IN $jobs RETURN DISTINCT u.id"
+    return graph.column(query, jobs=jobs)
 
 
 def people_with_feedback(graph: Graph) -> set[str]:

@@ -10,6 +10,7 @@ from typing import Any, Protocol, TypeVar
 import neo4j
 from neo4j import ManagedTransaction, Record
 from neo4j.exceptions import AuthError, ClientError, DatabaseUnavailable, DriverError, Neo4jError
+from neo4j.spatial import WGS84Point
 
 from cypher.core.errors import CareerKGError, DatabaseError, InputError
 from cypher.core.settings import Connection
@@ -26,9 +27,11 @@ logging.getLogger("neo4j").addHandler(logging.NullHandler())  # its retries end 
 
 
 def plain(value: Any) -> Any:
-    """A result as values that JSON can hold: times as ISO text, and bytes as hexadecimal."""
+    """A result as values that JSON can hold: times as ISO text, points as objects, and bytes as hexadecimal."""
     if isinstance(value, dict):
         return {name: plain(item) for name, item in value.items()}
+    if isinstance(value, WGS84Point):
+        return {"latitude": value.latitude, "longitude": value.longitude}
     if hasattr(value, "iso_format"):
         return value.iso_format()
     if isinstance(value, list | tuple):

@@ -1,6 +1,7 @@
 """Closing jobs, and opening them again."""
 
 from collections.abc import Sequence
+from datetime import date
 
 from neo4j import ManagedTransaction
 
@@ -24,8 +25,10 @@ def set_open(graph: Graph, job: str, is_open: bool) -> None:
     graph.change(write)
 
 
-def open_jobs_of(graph: Graph, source: str) -> set[str]:
-    return set(graph.column("MATCH (j:Job {source: $source, open: true}) RETURN j.id", source=source))
+def open_jobs_of(graph: Graph, source: str, today: date) -> dict[str, bool]:
+    """For each, whether it is still within its closing date."""
+    query = "MATCH (j:Job {source: $source, open: true}) RETURN j.id, coalesce(j.closes >= $today, true)"
+    return dict(graph.read(query, source=source, today=today))
 
 
 def delist(graph: Graph, jobs: Sequence[str]) -> None:

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from neo4j import ManagedTransaction
 
 from cypher.core.concepts import Concept
 from cypher.core.entities import Entity, Job, Link, Properties, Side
+from cypher.store import requirements
 from cypher.store.graph import Graph
 from cypher.store.ownership import WRITTEN, Claim, Ownership, Stamp, Verdict, conflict, judge
+from cypher.store.properties import job_properties, kept_property, place_properties, terms_properties
 from cypher.store.rankings import withdraw
 from cypher.store.schema import LINKS
 from cypher.store.taxonomy import add_missing, drop_unused
@@ -64,10 +66,13 @@ def _write_records(
     places = _stored_places(
         tx, [record.entity.id for record in records if record.claim.stamp.only_cv and verdict != "added"]
     )
+    jobs = [record.entity for record in records if isinstance(record.entity, Job)]
+    once_kept = _kept_properties(tx, jobs) if verdict != "added" else {}
     rows = []
     for record in records:
         entity = record.entity
-        properties = _properties(record, places.get(entity.id)) | record.claim.stamp.properties()
+        properties = dict.fromkeys(["former_region", *once_kept.get(entity.id, ())])
+        properties |= _properties(record, places.get(entity.id)) | record.claim.stamp.properties()
         properties["revision"] = revision
         properties["linked_with"] = owner.taxonomy if any(link.evidence for link in entity.links) else None
         if verdict != "reread":
@@ -77,8 +82,17 @@ def _write_records(
         links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(entity.occupations)}
         rows.append({"id": entity.id, "properties": properties, **links})
     tx.run(_statement(side, new=verdict == "added"), rows=rows).consume()
-    if side == "Job" and verdict != "added":
-        withdraw(tx, [record.entity.id for record in records])
+    if jobs and verdict != "added":
+        requirements.unlink(tx, [job.id for job in jobs])
+        withdraw(tx, [job.id for job in jobs])
+    requirements.link_requirements(tx, {job.id: job.requirements for job in jobs})
+    requirements.link_employers(tx, jobs)
+
+
+def _kept_properties(tx: ManagedTransaction, jobs: list[Job]) -> dict[str, list[str]]:
+    query = "MATCH (j:Job) WHERE j.id IN $ids AND j.kept IS NOT NULL RETURN j.id, j.kept"
+    rows = tx.run(query, ids=[job.id for job in jobs]) if jobs else ()
+    return {id_: list(map(kept_property, headers)) for id_, headers in rows}
 
 
 def _stored_places(tx: ManagedTransaction, users: list[str]) -> dict[str, bool]:
@@ -92,10 +106,9 @@ def _stored_places(tx: ManagedTransaction, users: list[str]) -> dict[str, bool]:
 def _properties(record: Incoming, stored_is_default: bool | None) -> Properties:
     """The properties to set. A value of None removes one, and one that is left out stays as it is."""
     entity = record.entity
-    place, terms = entity.conditions.place_properties(), entity.conditions.terms_properties()
+    place, terms = place_properties(entity.conditions), terms_properties(entity.conditions)
     if isinstance(entity, Job):
-        advert = {"title": entity.title, "closes": entity.closes, "open": entity.open}
-        return place | terms | advert | {"text_vector": entity.text_vector}
+        return place | terms | job_properties(entity)
     place["default_place"] = record.default_place or None
     if not record.claim.stamp.only_cv:
         return place | terms
@@ -155,13 +168,34 @@ def generated_ids(graph: Graph) -> dict[str, str]:
     return {digest: id_ for id_, *digests in rows for digest in digests if digest}
 
 
-def format_1_digests(graph: Graph, side: Side, key: str, values: Sequence[str], reader: int) -> dict[str, str]:
-    """By id, the content digests of records that have no other, were read before `reader`, and have such a `key`."""
-    query = (
-        f"MATCH (n:{side}) WHERE n.{key} IN $values AND n.digest IS NULL AND n.reader < $reader "
-        "RETURN n.id, n.content_digest"
+def employers_of(graph: Graph, jobs: Sequence[str]) -> dict[str, str]:
+    query = "MATCH (j:Job) WHERE j.id IN $jobs AND j.employer IS NOT NULL RETURN j.id, toString(j.employer)"
+    return dict(graph.read(query, jobs=jobs))
+
+
+class Format1Record(NamedTuple):
+    """`values` are those that format 1 read from its cells, and took its digest of."""
+
+    id: str
+    digest: str
+    values: Properties
+
+
+def has_format_1_records(graph: Graph, side: Side) -> bool:
+    return bool(graph.read(f"MATCH (n:{side}) WHERE n.digest IS NULL RETURN 1 LIMIT 1"))
+
+
+def format_1_records(graph: Graph, side: Side, key: str, values: Sequence[str]) -> list[Format1Record]:
+    """Those with such a `key` that have not been read again since, in order of id."""
+    rows = graph.read(
+        f"MATCH (n:{side}) WHERE n.{key} IN $values AND n.digest IS NULL RETURN n.id, n.content_digest, n {{"
+        ".location, .country, .city, region: nullIf(coalesce(n.former_region, n.region), ''), .remote, "
+        ".employment_type, "
+        ".salary_min, .salary_max, .salary_period, .salary_currency, .salary_yearly, .title, closes: toString(n.closes)"
+        "} ORDER BY n.id",
+        values=values,
     )
-    return dict(graph.read(query, values=values, reader=reader))
+    return [Format1Record(*row) for row in rows]
 
 
 def pin_encoder(graph: Graph, name: str) -> None:

@@ -34,6 +34,7 @@ class Claim(NamedTuple):
     stamp: Stamp
     read_with_no_place: str | None  # what `read_with` would be without a default location
     format_1_digest: str | None  # what format 1 kept for it, if today's reader gives another
+    keep: frozenset[str] = frozenset()  # the further columns that the load keeps
 
 
 class Stored(NamedTuple):
@@ -41,6 +42,7 @@ class Stored(NamedTuple):
     source: str | None
     linked_with: str | None
     delisted: bool
+    kept: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -62,7 +64,8 @@ class Ownership:
         if not same_content or new.reader > old.reader:
             if may_change:
                 return "updated"
-            return "reread" if same_content or _same_input(claim, old) else "conflict"
+            only_fills_in = _same_input(claim, old) and claim.keep.issuperset(stored.kept)
+            return "reread" if same_content or only_fills_in else "conflict"
         if (owns and stored.delisted) or (may_change and old.only_cv and not new.only_cv):
             return "updated"
         linked_differently = stored.linked_with not in (None, self.taxonomy)
@@ -86,11 +89,11 @@ def judge(run: Run, side: Side, claims: Mapping[str, Claim], owner: Ownership) -
     query = (
         f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, "
         "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1), n.only_cv], "
-        "n.source, n.linked_with, n.delisted"
+        "n.source, n.linked_with, n.delisted, n.kept"
     )
     stored = {
-        id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted))
-        for id_, stamp, source, linked_with, delisted in run(query, ids=list(claims))
+        id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted), kept or ())
+        for id_, stamp, source, linked_with, delisted, kept in run(query, ids=list(claims))
     }
     verdicts = {id_: owner.judge(claim, stored.get(id_)) for id_, claim in claims.items()}
     if side == "User":

@@ -1,27 +1,26 @@
 """Reading people and jobs, with their links."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 from typing import Any, NamedTuple
 
 from more_itertools import chunked
 from neo4j import Record
 
-from cypher.core.entities import Conditions, Event, Job, Link, Person, Side
+from cypher.core.entities import Event, Job, Link, Person, Side
 from cypher.core.errors import NotFoundError
 from cypher.store.graph import Graph
 from cypher.store.ownership import NOUN
+from cypher.store.properties import CONDITIONS, POSTING, conditions_from, day_from, posting_from
+from cypher.store.requirements import REQUIREMENTS, requirements_from
 from cypher.store.schema import LINKS
 
 PAGE = 2000  # records in one read, which bounds the memory
-_CONDITIONS = tuple(Conditions().properties())
 
 
 class Listed(NamedTuple):
-    """A person or a job in the results of a search."""
+    """A person in the results of a search."""
 
     id: str
-    title: str | None
     location: str | None
     occupation: str | None
 
@@ -34,25 +33,34 @@ def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
             id=id_,
             skills=_links(skills),
             occupations=_links(occupations),
-            conditions=_conditions(conditions),
+            conditions=conditions_from(conditions),
             feedback=sorted(Event(job, kind) for job, kind in events),
         )
 
 
 def read_jobs(graph: Graph, ids: Sequence[str]) -> Iterator[Job]:
     """Those that exist, in order of id. Their links are sorted by id too."""
-    for row in _read(graph, "Job", ids, "n.title, toString(n.closes), coalesce(n.open, true), n.text_vector"):
-        id_, skills, occupations, conditions, title, closes, is_open, text_vector = row
+    more = f"n.title, toString(n.closes), coalesce(n.open, true), n.text_vector, {POSTING}, {REQUIREMENTS}, n.advert"
+    for row in _read(graph, "Job", ids, more):
+        id_, skills, occupations, conditions, title, closes, is_open, text_vector, posting, requirements, advert = row
         yield Job(
             id=id_,
             skills=_links(skills),
             occupations=_links(occupations),
-            conditions=_conditions(conditions),
+            conditions=conditions_from(conditions),
             title=title,
-            closes=date.fromisoformat(closes[:10]) if closes else None,
+            closes=day_from(closes),
             open=is_open,
             text_vector=text_vector,
+            posting=posting_from(posting),
+            requirements=requirements_from(requirements),
+            advert=advert,
         )
+
+
+def read_descriptions(graph: Graph, jobs: Sequence[str]) -> dict[str, str]:
+    query = "MATCH (j:Job) WHERE j.id IN $jobs AND j.description IS NOT NULL RETURN j.id, j.description"
+    return dict(graph.read(query, jobs=jobs))
 
 
 def _read(graph: Graph, side: Side, ids: Sequence[str], more: str) -> Iterator[Record]:
@@ -61,14 +69,9 @@ def _read(graph: Graph, side: Side, ids: Sequence[str], more: str) -> Iterator[R
         "ELSE r {id: c.id, .confidence, .essential, .recency, .mentions, .evidence, .vector, .prominence} END]"
         for kind, relation in LINKS[side].items()
     )
-    conditions = ", ".join(f"n.{name}" for name in _CONDITIONS)
-    query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, {links}, [{conditions}], {more}"
+    query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, {links}, {CONDITIONS}, {more}"
     for page in chunked(sorted(set(ids)), PAGE):
         yield from sorted(graph.read(query, ids=page), key=lambda row: row[0])
-
-
-def _conditions(values: list[Any]) -> Conditions:
-    return Conditions.from_properties(dict(zip(_CONDITIONS, values, strict=True)))
 
 
 def _links(rows: list[Any]) -> list[Link]:
@@ -118,12 +121,11 @@ def read_ids(graph: Graph, side: Side, since: int | None = None) -> list[str]:
     return sorted(graph.column(f"MATCH (n:{side}) {where} RETURN collect(n.id)", since=since)[0])
 
 
-def search(graph: Graph, side: Side, text: str, limit: int) -> list[Listed]:
-    """People, or open jobs, with the text in their id or title."""
+def search_people(graph: Graph, text: str, limit: int) -> list[Listed]:
+    """Those with the text in their id."""
     rows = graph.read(
-        f"MATCH (n:{side}) WHERE (toLower(n.id) CONTAINS $text OR toLower(n.title) CONTAINS $text) "
-        "AND coalesce(n.open, true) AND coalesce(n.closes >= date(), true) "
-        "WITH n ORDER BY size(n.id), n.id LIMIT $limit RETURN n.id, n.title, n.location, "
+        "MATCH (n:User) WHERE toLower(n.id) CONTAINS $text WITH n ORDER BY size(n.id), n.id LIMIT $limit "
+        "RETURN n.id, n.location, "
         "COLLECT { MATCH (n)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC LIMIT 1 }[0]",
         text=text.lower(),
         limit=limit,

@@ -18,3 +18,8 @@ CREATE VECTOR INDEX user_embedding IF NOT EXISTS FOR (n:User) ON n.embedding
 OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.hnsw.m`: 8, `vector.hnsw.ef_construction`: 40}};
 CREATE VECTOR INDEX job_embedding IF NOT EXISTS FOR (n:Job) ON n.embedding
 OPTIONS {indexConfig: {`vector.similarity_function`: 'cosine', `vector.hnsw.m`: 8, `vector.hnsw.ef_construction`: 40}};
+CREATE INDEX careerkg_job_advert IF NOT EXISTS FOR (n:Job) ON n.advert;
+CREATE INDEX careerkg_employer IF NOT EXISTS FOR (n:Employer) ON n.careerkg_id;
+CREATE INDEX careerkg_requirement IF NOT EXISTS FOR (n:Requirement) ON n.careerkg_id;
+CREATE FULLTEXT INDEX job_words IF NOT EXISTS FOR (n:Job) ON EACH [n.id, n.title, n.employer, n.location, n.description]
+OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-no-stop-words'}};

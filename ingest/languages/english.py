@@ -5,7 +5,7 @@ import re
 # Headers of tables
 
 _PLACE_HEADERS = {
-    "location": "location, job location, work location, place, based in, address",
+    "location": "location, locations, job location, work location, location name, place, based in, address",
     "city": "city, town, locality",
     "region": "region, state, province, county",
     "country": "country, country code",
@@ -36,38 +36,66 @@ HEADERS = {
         "title": (
             "title, job title, business title, position title, vacancy title, position, role, job name, vacancy, job"
         ),
-        "text": "description, job description, text, advert, advert text, ad "
-        "text, details, job details, body, summary, "
-        "job summary, about the role, duties, responsibilities, requirements, job requirements, qualifications, "
-        "minimum qualifications, minimum qual requirements, person specification, experience requirements, "
-        "education requirements, essential criteria",
+        "text": "description, job description, text, advert, advert text, ad text, details, job details, body, "
+        "summary, job summary, about the role, duties, responsibilities, requirements, job requirements, "
+        "qualifications, minimum qualifications, minimum qual requirements, person specification, "
+        "experience requirements, education requirements, essential criteria",
         "optional_text": "preferred skills, preferred qualifications, desirable, desirable skills, desirable criteria, "
         "nice to have",
         "skills": f"{_SKILL_HEADERS}, required skills, skills required, essential skills",
         "optional_skills": "optional skills",
         "occupations": f"{_OCCUPATION_HEADERS}, required occupations",
         **_PLACE_HEADERS,
-        "remote": "remote, telecommuting, is remote, remote work, work from home, workplace type, work mode",
+        "latitude": "latitude, lat",
+        "longitude": "longitude, lon, lng",
+        "remote": "remote, telecommuting, is remote, remote work, work from home, workplace type, work mode, "
+        "remote type, work from home type, work arrangement",
+        "remote_in": "remote in, applicant location requirements, remote countries",
         "salary": (
             "salary, salary range, pay, pay range, wage, compensation, pay rate, rate, annual salary, hourly rate"
         ),
-        "salary_min": "salary min, min salary, minimum salary, salary from, salary range from, pay from, min pay",
-        "salary_max": "salary max, max salary, maximum salary, salary to, salary range to, pay to, max pay",
-        "salary_period": "salary period, salary frequency, pay period, pay frequency, salary unit, per",
+        "salary_min": "salary min, min salary, minimum salary, salary from, salary range from, pay from, min pay, "
+        "pay min, min amount",
+        "salary_max": "salary max, max salary, maximum salary, salary to, salary range to, pay to, max pay, pay max, "
+        "max amount",
+        "salary_period": "salary period, salary frequency, pay period, pay frequency, salary unit, per, interval, "
+        "salary interval, pay interval",
         "currency": "currency, salary currency, pay currency",
-        "employment_type": "employment type, job type, contract type, full time part "
-        "time indicator, full time part time, "
-        "work type, contract, type, hours",
-        "closes": "closes, closing date, close date, closing, post until, valid "
-        "through, deadline, application deadline, "
-        "apply by, expires, expiry, expiry date, expiration date",
+        "employment_type": "employment type, employment types, job type, contract type, contract time, "
+        "full time part time indicator, full time part time, work type, working pattern, contract, type, hours",
+        "closes": "closes, closing date, close date, closing, post until, valid through, deadline, "
+        "application deadline, apply by, expires, expiry, expiry date, expiration date",
         "open": "open, status, job status, active, is open",
+        "employer": "employer, employer name, company, company name, organisation, organization, organisation name, "
+        "organization name, hiring organization, agency",
+        "url": "url, link, job url, job link, advert url, advert link, vacancy url, posting url, job posting url, "
+        "apply url, apply link, application url, application link, job url direct, absolute url, redirect url",
+        "how_to_apply": "how to apply, to apply, apply, application instructions, apply email, application email, "
+        "contact email",
+        "posted": "posted, date posted, posting date, posted date, posted on, posted at, published, published at, "
+        "date published, publication date, pub date, date advertised, created, created at",
+        "positions": "positions, number of positions, no of positions, of positions, openings, number of openings, "
+        "number of vacancies, vacancies, vacancy count, number of posts, headcount",
+        "level": "career level, seniority, seniority level, experience level, job level, level, required experience",
+        "min_years": "min years, minimum years, years of experience, years experience, min experience, "
+        "minimum experience, experience range, experience",
+        "education": "education, required education, education level, minimum education, degree",
+        "licences": "licences, licenses, licence, license, required licences, required licenses",
+        "languages": "languages, required languages, languages required",
+        "restricted": "restricted, restricted to, internal only, internal, posting type, open to",
     },
     "Skill": {
         "id": "id, skill id, uri, concept uri",
         "label": "label, name, skill, skill name, preferred label, title",
         "aliases": "aliases, alias, alt labels, synonyms",
         "description": "description",
+    },
+    "Licence": {
+        "id": "id, licence id, license id",
+        "label": "label, licence, license, name",
+        "names": "names, aliases, other names, synonyms",
+        "titles": "titles, job titles",
+        "not_titles": "not titles",
     },
     "Feedback": {
         "user": "user, user id, person, person id, candidate id, client id",
@@ -83,75 +111,167 @@ HEADERS = {
     },
     "Group": {"id": "id, user, user id, person, person id, candidate id, client id"},
 }
+DESCRIPTION_HEADERS = (
+    *("description", "job description", "full description", "description plain", "description text", "content"),
+    *("description html", "job description html", "job content", "snippet"),
+)
+# What a sheet must have to be one of records, for each kind of file.
+KEY_FIELDS = {
+    **{"User": "id", "Job": "title", "Skill": "label", "Licence": "label"},
+    **{"Feedback": "job", "Esco": "conceptUri", "Group": "id"},
+}
 # Keys under which a JSON document may hold its records.
 LIST_KEYS = {
     *("graph", "itemlistelement", "data", "results", "items", "records"),
     *("jobs", "vacancies", "postings", "jvs", "users", "people", "cvs", "candidates", "feedback"),
 }
+ERROR_KEYS = {"error", "errors", "exception"}
+ERROR_TITLES = r"access denied|error|rate limit exceeded|just a moment|page not found|service temporarily unavailable"
+JOB_ELEMENTS = ("job", "vacancy", "item", "entry", "position", "posting")
+TOTAL_ROW = re.compile(r"(?i)(grand |sub-?)?totals?( \w+)?:?( ?\d[\d,.]*( \w+)?)?|sum|count")
 
 # Cells
 
 MISSING = {"n/a", "na", "#n/a", "null", "nan", "none", "-", "–", "—", "\\n", "unknown"}
-EMPLOYMENT_TYPES = {
-    "internship": r"intern(ship)?\b|apprentic|trainee",
-    "volunteer": r"volunt",
-    "temporary": r"temp|seasonal|casual|fixed.?term|per.?diem",
-    "contract": r"^(?!.*(permanent|time contract)).*contract|freelanc",
-    "part-time": r"^(?!.*full).*part|^(p/?t?)\b",
-    "full-time": r"full|^(f/?t?)\b|permanent",
-    "other": r"other",
-}
-REMOTE_YES = re.compile(r"(?i)1|y|yes|x|true|(fully |100% )?remote|telecommute|wfh")
-REMOTE_NO = re.compile(r"(?i)0|n|no|false|hybrid|on.?site|office|in.?person")
-CLOSED = re.compile(
-    r"(?i)^(0|n|no|false)$"
-    r"|(?<!until )(?<!not )\b(closed|filled|expired|cancell?ed|withdrawn|inactive"
-    r"|archived|draft|on hold|paused|unpublished)\b"
+UNSTATED = re.compile(
+    r"(?i)not (applicable|specified|stated|required)|no requirements?|unspecified|other|any|no preference|tb[acd]"
 )
-SAYS_REMOTE = re.compile(r"(?i)^(?!.*\b(not?|hybrid)\b).*\bremote\b")
-REMOTE = "remote"
+YES = re.compile(r"(?i)1|y|yes|x|true")
+NO = re.compile(r"(?i)0|n|no|false")
+NEGATION = re.compile(r"(?i)\b(?:no|not|non|never|cannot|\w+n['’]t)\b")
+# A job's first type is the first of these that it has.
+EMPLOYMENT_TYPES = {
+    "internship": r"\bintern(ships?|s)?\b|apprentic|trainee|\bplacement",
+    "volunteer": r"\bvolunt",
+    "temporary": r"\btemp(orary|s)?\b|seasonal|casual|fixed ?term|per ?diem|\bftc\b|\blocum\b|\binterim\b",
+    "contract": r"(?<!permanent )(?<!time )(?<!hours )\bcontract|freelanc|self ?employed",
+    "full-time": r"\bfull ?(time|$|or\b|and\b|part)|^f( ?t)?$|\bft\b",
+    "part-time": r"\bpart ?(time|$|or\b|and\b|full)|^p( ?t)?$|\bpt\b|job ?share",
+    "other": r"^other$",
+}
+PERMANENT = re.compile(r"\bperm(anent)?\b|\bregular\b")
+# In a title, the same words can be the work itself: a Contract Manager, a Volunteer Coordinator.
+TYPES_IN_A_TITLE = {
+    "internship": r"\b(intern|apprentice)\b(?! (co ?ordinator|manager|recruiter))|\b(intern|apprentice)ships?( \d+)?$",
+    "volunteer": r"\bvolunteers?$",
+    "temporary": r"\b(temporary(?! (works|housing|accommodation))|temp|seasonal|fixed term|ftc|locum|per diem)\b",
+    "contract": r"(?<!permanent )(?<!time )\bcontract( role| position| to hire)?$|^contractor$|\bfreelance\b",
+    "full-time": r"\bfull ?(time|(or |and )?part ?time)\b",
+    "part-time": r"\bpart ?(time|(or |and )?full ?time)\b",
+}
+BETWEEN_TITLE_PARTS = re.compile(r"[,|:()\[\]]|\s[-–—/]|[-–—]\s")
+_REMOTE = r"remote(?:ly)?|telecommut\w+|telework\w*|wfh|(?:work(?:ing)? )?from home|home[ -]?(?:based|working)|anywhere"
+REMOTE = re.compile(rf"(?i)\b(?:{_REMOTE})\b")
+REMOTE_AS_A_TITLE_PART = re.compile(
+    rf"(?i)(?:(?:fully|100%|us|uk|eu) )?(?:{_REMOTE})(?: (?:role|position|work|us|uk|eu))?"
+)
+ON_SITE = re.compile(r"(?i)\b(?:on[ -]?site|in[ -]?person|in[ -]?office|office(?:[ -]based|$)|hybrid)\b")
+PARTLY = re.compile(
+    r"(?i)\b(?:part(?:ly|ial(?:ly)?)?(?![ -]time)|occasional(?:ly)?|some|days?|temporarily|[1-9]\d?(?=%))\b"
+)
+ALTERNATIVE = re.compile(r"(?i)\bor\b|[/;|]")
+OPEN = re.compile(
+    r"(?i)\b(?:(?:re-?)?open(?:ed)?|active|live|published|posted|listed|advertised|available|accepting|hiring"
+    r"|recruiting|current|new|vacant|unfilled|closing|ongoing|approved|valid)\b"
+)
+CLOSED = re.compile(
+    r"(?i)(?<!until )\b(?:closed|filled|hired|expired|ended|finished|completed?|cancell?ed|withdrawn|deleted|removed"
+    r"|inactive|deactivated|disabled|unavailable|archived|draft|hold|paused|suspended|unpublished|unlisted)\b"
+)
 FEEDBACK_VERBS = {"view": "viewed", "apply": "applied", "dismiss": "dismissed", "hire": "hired"}
 NO_DATE = re.compile(r"(?i)(open )?until filled|ongoing|rolling|open|none|never|tb[acd]")
+_NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
+NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)} | {"eighteen": 18}
 
 # Pay
 
+# For each period: its nouns, and the words and abbreviations that say "per" that period on their own.
 PAY_PERIODS = {
-    "fortnight": r"fortnight|bi-?weekly",
-    "hour": r"hour|\bhrs?\b|\bp[/.]?h\b|/h\b",
-    "day": r"\bday|daily|diem|\bp[/.]?d\b",
-    "week": r"week|\bwk\b|\bp[/.]?w\b",
-    "month": r"month|\bmo\b|\bpcm\b|\bp/m\b",
-    "year": r"year|annu|\byr\b|\bp[/.]?a\b",
+    "fortnight": (r"fortnight|two weeks|2 weeks", r"fortnightly|bi-?weekly"),
+    "hour": (r"hour|hrs?|h", r"hourly|p[/.]?h(?:r|our)?"),
+    "day": (r"day|diem|d", r"daily|p[/.]?d"),
+    "week": (r"week|wk|w", r"weekly|p[/.]?w"),
+    "month": (r"(?:calendar )?month|mo|mth|m", r"monthly|pcm|p[/.]?m"),
+    "year": (r"year|annum|yr|y", r"yearly|annual(?:ly)?|l?p[/.]?a"),
 }
+PER = r"(?:per|an?\b|each|every|/)"
+HOW_OFTEN = r"(?:hourly|daily|weekly|monthly) (?!rate|gross|net|plus|and\b|with|depend)[a-z]"
+BEFORE_A_RATE = r"(?:[\s(,*]|gross|net|base|basic|salary|ote|ctc)*"
+RATE = r"(?:rate|pay|salary|wage)"
+MULTIPLES = {
+    **dict.fromkeys(("k", "thousand"), 1e3),
+    **dict.fromkeys(("lakhs", "lakh", "lacs", "lac", "lpa", "l"), 1e5),
+    **dict.fromkeys(("million", "mn", "m"), 1e6),
+    **dict.fromkeys(("crores", "crore", "cr"), 1e7),
+}
+INDIAN_MULTIPLES = re.compile(r"(?i)\d ?(?:lakh|lac|lpa|crore)")
 NOT_PAY = re.compile(
-    r"(?i)\b(?:band|grade|scale|level|point) ?\d{1,2}[a-d]?\b"
-    r"|(?<![\d£$€.,])[\d.]{1,5}\s?(?:%|(?:hours|hrs|days|months|weeks|years"
-    r"|fte|hours? week)\b(?:[ /]+(?:a |per )?week)?)"
+    r"(?i)\b(?:band|grade|scale|level|point|step|scp|gs) ?-?\d{1,2}[a-d]?(?: ?[-–] ?\d{1,2})?\b(?![.,]\d)"
+    r"|(?<![£$€\d])(?<![£$€] )(?<![-–])\b40[13] ?\(?[kb]\b\)?"
+    r"|(?<![\d£$€.,])(?<![£$€] )[\d.]{1,5}(?:[-–][\d.]{1,5})?[ -]?(?:%|(?:hours|hrs|days|months|weeks|years|fte"
+    r"|(?:hour|day) week|(?:month|year|week) (?:contract|ftc|fixed))\b(?:[ /]+(?:a |per )?week)?)"
 )
-_AMOUNT = r"(\d+(?:[.,]\d+|[ '’\u00a0\u202f]\d{3}(?!\d))*)\s?([kK]\b)?"
-PAY_RANGE = re.compile(rf"{_AMOUNT}(?:[^\d+(]{{0,14}}?(?:[-–—]|\bto\b|\band\b)[^\d+(]{{0,6}}{_AMOUNT})?")
-END_OF_PAY = re.compile(r"(?i)[,;|+]|\b(?:plus|with|and)\b")
-PERIOD_BEFORE_PAY = re.compile(r"(?i)\b(?:hourly|daily|day rate|weekly|monthly|annual|yearly)\b")
-UP_TO = "up to"
+BETWEEN_PAY_CLAUSES = re.compile(r"(?i)[;|(]|,\s|\b(?:with|and|including|incl?)\b|(?=\+|\bplus\b)")
+EXTRA_PAY = re.compile(
+    r"(?i)^(?:\+|plus)|bonus|allowance|commission|equity|stock|relocation|sign(?:ing|[ -]on)|pension|weighting|budget"
+)
+BETWEEN_AMOUNTS = r"(?:[-–—~/]|(?:rising |up )?[^\W\d]{1,3}\b)"
+UP_TO = re.compile(r"(?i)\b(?:up ?to|max(?:imum)?|ote)\b")
+CURRENCY_WORDS = {"euro": "EUR", "euros": "EUR", "pounds": "GBP", "rs": "INR", "rupees": "INR", "yen": "JPY"}
 
 # Places
 
-COUNTRY_NAMES = {"uk": "GB", "great britain": "GB", "britain": "GB", "united states of america": "US", "uae": "AE"}
-NOT_A_PLACE = {
-    "remote",
-    "hybrid",
-    "anywhere",
-    "home",
-    "various",
-    "online",
-    "worldwide",
-    "global",
-    "office",
-    "on site",
-    "onsite",
+COUNTRY_NAMES = {
+    "AE": ("UAE", "Emirates"),
+    "CD": ("DR Congo", "DRC"),
+    "CI": ("Ivory Coast",),
+    "CZ": ("Czech Republic",),
+    "GB": ("UK", "Great Britain", "Britain"),
+    "KR": ("Korea", "Republic of Korea"),
+    "MK": ("Macedonia",),
+    "MM": ("Burma",),
+    "NL": ("Holland",),
+    "IE": ("Republic of Ireland",),
+    "SZ": ("Swaziland",),
+    "TR": ("Turkey",),
+    "US": ("US", "USA", "America", "the United States"),
 }
-STREET_TYPES = ("st", "rd", "dr", "pl", "ct")
-AROUND_A_TOWN = re.compile(r"^(greater|central) | (metropolitan |metro |bay )?area$")
+REGION_CODES = {"GB-NIR": ("NI",), "DE-NW": ("NRW",), "CA-QC": ("PQ",)}  # besides ISO's
+PLACE_NICKNAMES = {
+    "new york": "new york city",
+    "nyc": "new york city",
+    "sf": "san francisco",
+    "hull": "kingston upon hull",
+}
+SHORT_IN_PLACE_NAMES = {"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "county": "co"}
+BETWEEN_PLACES = re.compile(r"(?:(?<=, )or|(?<=\w )(?i:or|and|&))(?= +[^\W\d])")
+NOT_A_PLACE = re.compile(
+    rf"(?:(?:{_REMOTE}|hybrid|on ?site|in person|in office|office|based|home|online|virtual|various|multiple|all|any"
+    r"|locations?|sites?|worldwide|global|international|nationwide|national|field|flexible|optional|fully|only|other"
+    r"|non|not?|work(?:ing)?|days?|a|per|week|hq|head|headquarters|floor|suite|tb[acd]|n|unspecified|europe|emea|apac"
+    r"|eu|metro|area|statewide)(?: |$))+"
+)
+AROUND_A_PLACE = re.compile(
+    rf"(?i)^(?:.*\b(?:in|near|within|across|around) )|\b(?:{_REMOTE}|hybrid|on[ -]?site|based|only|wide|fully|office|hq"
+    r"|(?:metropolitan |metro )?area|metro|region|cbd|township|(?:city|town) cent(?:re|er))\b"
+)
+PART_OF_A_PLACE = re.compile(
+    r"(?i)^(?:(?:(?:north|south|east|west)(?:ern)?|[ns][ew](?= )|greater|central|inner|outer|downtown|midtown"
+    r"|city of)[ -]?)+"
+)
+HOUSE_NUMBER = re.compile(r"\s*\d[\d-]*(?<!\d{4})(?i:[a-z]|st|nd|rd|th)? +\S+")
+STREET_TYPES = {
+    *("street", "st", "road", "rd", "avenue", "ave", "boulevard", "blvd", "lane", "drive", "dr", "place", "pl"),
+    *("square", "plaza", "way", "highway", "hwy", "parkway", "pkwy", "terrace", "crescent", "close", "broadway"),
+}
+KIND_OF_AREA = re.compile(
+    r"^(?:State|Province|Region|Canton|Department|Republic) of "
+    r"| (?i:county|region|province|district|department|state|oblast|prefecture|governorate|voivodeship)$"
+)
+BEFORE_A_COUNTY = re.compile(
+    r"^(?:(?:Royal|Metropolitan|City|and|Borough|County|District) )+of |^The | (?i:county borough)$"
+)
+AFTER_A_TOWN = re.compile(r"[ -](?:upon|on|am|an der|im|sur|de la) ?[ -].*| \(.*")
 
 # Sections and phrases of CVs and adverts
 
@@ -180,6 +300,14 @@ SECTIONS = {
     r"|projects|awards|publications|affiliations|additional information|volunteering|curriculum vitae"
     r"|contacts?( details| information)?|essential( criteria| skills)?|required|must.haves?",
 }
+ABOUT_THE_JOB = re.compile(
+    r"(?i)^\W*(?:(?:what|who|how|where|about|are|as|in)\b.*\b(?:you|your|role|job|looking|need|involve)"
+    r"|you['’]?(?:ll| will)\b"
+    r"|your (?!benefit|reward|perk|package|salary|pay)|(?:the|this|our) (?:role|job|position|opportunity|work"
+    r"|challenge|person|ideal)"
+    r"|(?:a |the )?(?:typical )?day\b.*\b(?:day|life|like)\b)"
+    r"|\b(?:responsibilities|duties|requirements|qualifications|skills|tasks|stack)$"
+)
 BOILERPLATE = re.compile(
     r"(?i)equal (employment )?opportunit|affirmative action|regard(less)? (to"
     r"|of) (race|age|gender|sex)|sexual orientation"
@@ -217,6 +345,288 @@ DATE_RANGE = re.compile(
     rf"(?i)\b{_YEAR}\s*(?:[-–—]|to|until)\s*(?:[a-z]{{3,9}}\.? +|\d\d?[/.])?({_YEAR}"
     rf"|present|current|now|today|date)\b|\bsince {_YEAR}"
 )
+
+# What an advert asks of an applicant
+
+OPTIONAL_HEADING = "Preferred:"  # goes above the text of a column of preferred skills
+MONTHS = {
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+}
+BETWEEN_STATEMENTS = re.compile(
+    r"\n|[•·▪●◦■➢✓\uf0a7\uf0b7]|\s[*o-]\s{2,}|\s\*\s?|\s-(?=\s?[A-Z])(?<=[\s.:]\s-)|\s{3,}|\t"
+    r"|(?<=[a-z)]{2}[.!?])(?<!\b[Ss]r\.)(?<!\b[Jj]r\.)\s+(?![a-z])|(?<=[A-Z]{2}[.!?])\s+"
+    r"|(?<=[a-z]{2}[.!?:])(?=[A-Z][a-z\s]|\d)"
+    r"|(?<=[a-z]{2}[a-z)])(?=[A-Z][a-z]{2}|[A-Z] [a-z]|[A-Z]{4}|\d[\d+ -]{0,6}[Yy]ear)|(?<=[A-Z]\.)(?=\d)"
+)
+ENDS_IN_OR = re.compile(r"(?i)\bor[\s,:]*(?:\(?\w[.)]\s*)?$")
+STARTS_WITH_OR = re.compile(r"(?i)or\b")
+BETWEEN_ROUTES = re.compile(
+    r"(?i)[;.]\s*or\b|\bor(?=,? +(?:\(?\w[.)]|(?:an? )?(?:bachelor|baccal|master|associate|high school|college"
+    r"|b\.?[as]\b)))"
+)
+# A heading that lost its line break, and goes for what follows it.
+INLINE_HEADING = re.compile(
+    r"(?:(?P<optional>(?:Preferred|PREFERRED|Desired|DESIRED|Desirable"
+    r"|DESIRABLE)(?i: (?:skills|qualifications|experience"
+    r"|requirements|criteria))|(?i:(?:preferred|desirable|nice to haves?|bonus points|pluses)(?= ?:)))"
+    r"|(?:Minimum|MINIMUM|Required|REQUIRED|Essential|ESSENTIAL|Basic)(?i: (?:skills|qual\w*|requirements|experience"
+    r"|criteria))"
+    r"|(?:Requirements|REQUIREMENTS|Qualifications|QUALIFICATIONS|Required|Essential)(?= ?:))(?= ?:|\s+[A-Z\d]"
+    r"|[A-Z\d]|$)"
+)
+# Marks that follow what they are about, and marks that come before it.
+MARK_AFTER = re.compile(
+    r"(?i)\b(?:(?P<waived>not (?:\w+ )?(?:required|needed|necessary|essential|a (?:requirement|must)))"
+    r"|(?P<preferred>preferred|preferable|desirable|desired|advantageous|beneficial|helpful|useful|welcome|optional"
+    r"|an? (?:\w+ ){0,2}(?:plus|bonus|advantage|asset)|nice to have|ideal(?! candidate))"
+    r"|(?P<required>required|essential|mandatory|necessary|needed|a must))\b"
+)
+MARK_BEFORE = re.compile(
+    r"(?i)\b(?:(?P<waived>no|without|(?:not|\w+n['’]t) (?:need|require|necessary)\w*)"
+    r"|(?P<preferred>preferably|ideally|prefer(?:red|ence|s)?|desirable|desired|bonus|nice to have"
+    r"|work(?:ing)? towards?|studying for|willing(?:ness)? to (?:obtain|gain|work towards))"
+    r"|(?P<required>must|requires?|required|minimum|at least|need))\b"
+)
+OWN_SUBJECT = re.compile(
+    r"(?i)(?:[;,]|\s[-–]\s|\b(?:with|but|and)\b)[^;,]*\b(?:experience|knowledge|background|skills|degree|masters?"
+    r"|mba|ph\.?d"
+    r"|bachelor\w*|college|certif\w+|licen[cs]\w+|languages?|[2-9]|\d\d)\b|;"
+)
+OF_THE_EMPLOYER = re.compile(
+    r"(?i)\b(?:we (?:have|bring|are backed)|we['’]ve|our (?!ideal|client)\w+(?: \w+)? (?:has|have|bring)"
+    r"|company (?:has|with)"
+    r"|(?:firm|team|leader|provider|organi[sz]ation) (?:has|with)|combined experience|founded"
+    r"|we (?:offer|provide|will pay))\b"
+)
+SUBSTITUTION = re.compile(
+    r"(?i)substitut|in lieu|equat(?:ed|es)\b|will be considered equivalent|assignment level|promot"
+)
+
+_NUMBER = rf"(?:\d{{1,2}}(?:\.5)?|{'|'.join(NUMBERS)})"
+_SPAN = (
+    rf"(?<![\w.,$£€-])(?P<number>{_NUMBER})(?: ?\(\d+\+?\))?(?P<more> ?\+| plus| or more)?"
+    rf"(?P<range> ?(?:[-–—/]|to|or) ?{_NUMBER}(?: ?\(\d+\))?\+?)?[ -]?(?:full[ -]time )?(?P<unit>years?|yrs?|months?)\b"
+)
+YEARS = re.compile(
+    rf"(?i){_SPAN}(?![ -](?:olds?|of age|ago|degree|college|high|univ|contract|from|after|program|course|fixed|term"
+    r"|of (?:appointment|college|study|hire|service|operation)))"
+)
+OF_WORK = re.compile(
+    r"(?i)(?:(?!years?\b)[^.;:]){0,70}?\b(?:exper[a-z]{2,4}ce|exp\b|background|track record|pqe)"
+    r"| (?:of )?(?:working|as an?|in an?)\b"
+)
+AT_LEAST = re.compile(r"(?i)\b(?:at least|min(?:imum|\.)?(?: of)?:?) $")
+YEARS_AFTER_EXPERIENCE = re.compile(rf"(?i)\bexperience\b[^.;\d]{{0,25}}?(?::|\(|-|of|for|minimum|least) ?{_SPAN}")
+YEARS_IN_A_CELL = re.compile(
+    rf"(?i)\b(?P<number>{_NUMBER}|\d{{3}}(?= months))(?!\d)(?:\.0+)?\+?(?: ?(?:[-–]|to) ?\d+\+?)? ?(?P<unit>y|m|$)"
+)
+OR_YEARS = re.compile(r"(?i)\bor,? (?:a minimum of |at least )?$")
+AT_MOST = re.compile(
+    r"(?i)(?:up to|less than|under|maximum(?: of)?|within|last|past|next|first|after|every|for|aged?|ages) (?:the )?$"
+)
+NO_EXPERIENCE = re.compile(
+    r"(?i)\bno (?:\w+ ){0,2}experience(?: is)? (?:required|necessary|needed)"
+    r"|\bexperience (?:is )?not (?:required|necessary|needed)"
+)
+EDUCATION = {
+    "school": r"(?i:high school|secondary (?:school|education)|h\.?s\.? diploma|\bgcses?\b|\ba[ -]levels\b)|\bGED\b",
+    "vocational": r"(?i:associate['’]?s?['’]? (?:or bachelor\S* )?degree|associate['’]s"
+    r"|(?:two|2)[ -]year (?:college )?degree"
+    r"|(?:vocational|trade|technical) (?:school|diploma)|vocational (?:qualification|training)|foundation degree"
+    r"|completed apprenticeship"
+    r"|\b(?:nvq|hnd|hnc|btec)\b|city (?:and|&) guilds)|\bAAS?(?= degree)",
+    "bachelor": r"(?i:bachelor|baccalaureate|(?:four|4)[ -]y(?:ea)?r\.? (?:college |university )?degree|degree[ -]level"
+    r"|degree[ -](?:educated|qualified)|(?:college|university|undergraduate|honou?rs|relevant|technical"
+    r"|engineering) degree"
+    r"|(?:college|university) graduate|college(?= or [\w-]+ degree))|\bB\.?(?:Sc|Eng|Tech|SN|BA|FA)\b"
+    r"|\bB\.?[AS]\b\.?(?= ?(?:/|or\b|in\b|[Dd]egree|requ|pref|from|,? ?M))"
+    r"|(?<=/)B[AS]\b",
+    "master": r"(?i:master['’]?s|master (?:degree|of (?:science|arts|business|public|social|eng))"
+    r"|(?<!under)graduate degree"
+    r"|(?:advanced|postgraduate) degree|doctora(?:te|l)|\bph\.? ?d\b|juris doctor|law (?:degree|school))"
+    r"|\b(?:MBA|MSc|MPH|MSW|MEng|J\.?D)\b|\bM\.?[AS]\b\.?(?= ?(?:/|or [BP]|in [A-Za-z]|[Dd]egree|pref))|(?<=/)M[AS]\b",
+}
+ANY_DEGREE = re.compile(r"(?i)(?:^|(?<=\ba )|(?<=\bno )|(?<=[:,] ))degree\b(?! of| to which)")
+ABOUT_EDUCATION = re.compile(
+    r"(?i)degree|diploma|graduat|educat|qualif|equivalent|requir|prefer|minimum|must|bachelor|master|GED|gcse|\bin\b|/"
+)
+NOT_ITS_OWN_EDUCATION = re.compile(
+    r"(?i)\W*(?:students?|teachers?|programs?|programmes?|pupils|seniors?|principals?|youth|equivalency (?:class|prog))"
+)
+OR_EXPERIENCE = re.compile(
+    r"(?i)\b(?:equivalent|comparable|commensurate|equal)\b(?! and\b|, and\b| plus\b| with\b| approved)[\w /-]{0,40}?"
+    r"(?:(?<!and )experience|combination)|\bexperience (?:which is )?equivalent|qualified by experience"
+    r"|\bor,? (?:(?:relevant|related|significant|substantial|proven|similar|extensive|practical|work"
+    r"|industry) )+experience"
+    rf"|\bor,? (?:a minimum of |at least )?{_NUMBER}\+?(?: \(\d\))? years"
+    rf"|experience[^.;]{{0,40}}(?:in lieu|substitut|instead)"
+)
+EDUCATION_IN_A_CELL = {
+    "vocational": r"associate|vocational|certificat",
+    "school": r"school|college course|some college|secondary",
+    "master": r"master|post ?graduate|professional",
+    "bachelor": r"bachelor|degree|university|graduate",
+}
+EDUCATION_LABELS = {
+    "school": "school-leaving certificate",
+    "vocational": "vocational qualification or associate degree",
+    "bachelor": "bachelor's degree",
+    "master": "master's degree or higher",
+}
+
+OTHER_LICENCE = re.compile(
+    r"\b(?i:valid|current|active|unrestricted|(?:possess(?:ion of)?|hold) an?)(?i:,? (?:and |valid |current |active )*)"
+    r"(?P<name>(?:(?!and |or |to |in |for |with |the )[A-Za-z][\w'’-]* ){1,5}(?i:licen[cs]e|registration|permit))\b"
+)
+WORKING_WITH = re.compile(
+    r"(?i)\b(?:with|by|to|for|from|assist\w*|support\w*|supervis\w+|alongside|(?<!possession )of)(?: an?| the| our)? $"
+)
+HOLDING = re.compile(
+    r"(?i)licen[cs]|regist|certif|qualif|admi(?:tted|ssion)|\bmust\b|requir|prefer|essential|desir|\bvalid\b|\bhold"
+    r"|possess"
+    r"|\bcurrent|\bplus\b|\bcard\b|\bticket|\bcheck\b|clearance|designation|standing|\bmember"
+)
+A_DOCUMENT = re.compile(
+    r"(?i)licen[cs]e\b|registration|registered with|certificat|\bcard\b|\bticket|admi(?:tted|ssion)|member"
+)
+OTHER_SPELLINGS = {
+    "license": "licence",
+    "licenses": "licence",
+    "licences": "licence",
+    "licensure": "licence",
+    "practise": "practice",
+}
+ALTERNATIVES = re.compile(r"(?i)\bor\b|/|\bone of\b|\bany of\b|such as")
+
+LANGUAGE_NAMES = {
+    **{"mandarin": "zh", "cantonese": "zh", "farsi": "fa", "flemish": "nl", "greek": "el", "creole": "ht"},
+    **{"punjabi": "pa", "pashto": "ps", "filipino": "tl", "slovene": "sl", "gaelic": "gd", "bangla": "bn"},
+}
+KNOWING_A_LANGUAGE = re.compile(
+    r"(?i)fluen|\bnative|speak|spoken|language|lingual|proficien|tongue|command of|verbal|written|\boral"
+    r"|\bwrit(?:e|ing)"
+    r"|communicat|conversational|knowledge of|\b[ABC][12]\b|(?:excellent|good|perfect|business)(?: level)? [A-Z]"
+)
+NOT_SPOKEN = re.compile(
+    r"(?i)\b(?:teach\w*|learn\w*|degree in|major\w* in|classes in|lessons in|limited)\b[^.;]{0,30}$"
+)
+AFTER_A_LANGUAGE = re.compile(
+    r"(?i)\s*(?:$|[^\w\s]|(?:and|or|is|are|as|at|a|in|with|to|both|would|will|but|languages?|speak\w*|spoken|written"
+    r"|verbal|oral"
+    r"|fluen\w+|proficien\w+|skills?|level|native|required|preferred|essential|desirable|desired|communication"
+    r"|bilingual)\b)"
+)
+
+_ONLY = r"(?:only|solely|exclusively|restricted to|limited to|reserved for|must(?: \w+ly)?|need to|required to|have to)"
+# Whom a job is kept for: words that name the group, and need a word such as "only" in the same statement.
+RESTRICTED_GROUPS = {
+    "list": r"permanent(?:ly)?(?: \w+){0,3} (?:in the|incumbents?)\b.{0,80}\btitle|(?:civil service|eligible|exam) list"
+    r"|permanent (?:\w+ ){0,6}(?:civil service (?:title|status)|title)|civil service (?:title|status|exam)"
+    r"|serving(?: \w+){0,3} in the.{0,60}\btitle"
+    r"|\b(?:open to|who are|serving as an?|must be) permanent(?:ly)?\b(?! (?:\w+ )?resid)",
+    "staff": r"internal (?:candidates?|applica\w+|staff|employees?|posting|vacancy)"
+    r"|(?:current|existing|permanent|serving)(?:ly)? (?:[\w-]+ ){0,4}(?:employees?|staff|incumbents?|civil servants?)\b"
+    r"|currently (?:be )?employed (?:by|with|at)",
+    "students": r"(?:be|are|is)(?: \w+)? (?:enrolled|matriculated)"
+    r"|(?:be|are)(?: an?)?(?: [\w-]+){0,3} students?\b(?![ -]\w+ed)"
+    r"|(?:to|for) (?:\w+ )?students only|only (?:\w+ ){0,3}students|(?:restricted|limited) to (?:\w+ ){0,2}students",
+    "age": r"\b[12]\d ?(?:-|–|to|and) ?[123]\d[ -](?:years?[ -]olds?|years of age)"
+    r"|(?:aged?|ages of) (?:between )?[12]\d ?(?:-|–|to|and) ?[123]\d",
+}
+RESTRICTING = re.compile(
+    rf"(?i)\b{_ONLY}\b|^be\b|\b(?:is )?open to\b|\bto be (?:considered|eligible)\b|\beligible to apply"
+    rf"|\bin order to apply"
+)
+NOT_RESTRICTING = re.compile(
+    r"(?i)\bexternal\b(?! (?:\w+ ){1,3}not\b)|\bnot (?:only|limited|restricted|required)"
+    r"|\b(?:encouraged|welcome|also open|preference)\b"
+    r"|apply (?:via|through|using)|self[ -]service"
+)
+TELLING_US = re.compile(r"(?i)\b(?:indicate|include|submit|provide|state|if you)\b")  # what follows is no condition
+INTERNAL_TITLE = re.compile(r"(?i)\binternal (?:\w+ )?only\b|\(internal\)")
+RESTRICTION_LABELS = {
+    "list": "holders of a civil-service title, or people on its list",
+    "staff": "existing staff",
+    "students": "students",
+    "age": "an age group",
+    "other": "a restricted group",
+}
+RESTRICTED_IN_A_CELL = {
+    "staff": r"internal|staff|employee",
+    "students": r"student",
+    "list": r"civil service",
+    "age": r"\baged?\b|olds?\b",
+    "other": r"^(1|y|yes|x|true)$|restricted|\bonly\b",
+}
+OPEN_TO_ALL = re.compile(r"(?i)external|public|\b(?:all|any(?:one)?|everyone|both|open)\b")
+
+# Levels: the first that a title's own words give. "Assistant director" comes before "director" and "assistant".
+NOT_THE_POSTS_OWN = re.compile(
+    r"(?i)\b(?:to|for|office of|reporting to)\b.*|.* s office$|\bsenior (?:living|cent(?:er|re)|citizens?"
+    r"|services)\b"
+)
+_HEAD = r"(?:director|commissioner|chief|head|vice president|vp|controller)"
+TITLE_LEVELS = (
+    (
+        "intern",
+        r"\b(?:intern|internship|apprentice(?:ship)?|placement(?= student| year|$)|work experience|co op|college aide"
+        r"|student(?= (?:nurse|worker|assistant|aide)|$)|working student)\b(?! (?:coordinator|manager|recruiter"
+        r"|assessor))",
+    ),
+    (
+        "senior",
+        rf"\b(?:assistant|associate|deputy|asst) (?!commissioner)(?:\w+ )?{_HEAD}\b"
+        rf"|\b(?:unit|section|team) (?:chief|head)\b"
+        r"|\b(?:art|creative|account|funeral) director\b|\bhead (?:chef|cook|waiter|cashier|coach|gardener)\b",
+    ),
+    (
+        "director",
+        r"\b(?:director|commissioner|chief|head of|head ?teacher|president|[sea]?vp|c[efotim]o|managing partner|dean"
+        r"|(?<!assistant )(?<!associate )general counsel)\b",
+    ),
+    (
+        "senior",
+        r"\b(?:senior|sr|snr|principal|lead(?! gen)|leader|supervis(?:or|ing|ory)|foreman|superintendent|controller"
+        r"|general manager|executive chef|in charge|deputy|iii|iv|(?:level |l)[34])\b",
+    ),
+    ("entry", r"\b(?:junior|jr|jnr|graduate|grad|trainee|entry level|newly qualified)\b"),
+    ("experienced", r"\b(?:experienced|mid level|mid weight|ii|(?:executive|personal) assistant)\b"),
+)
+TEXT_LEVELS = re.compile(
+    r"(?i)\b(?:(?P<intern>this (?:is an? )?(?:(?:un)?paid |summer )?(?:internship|apprenticeship))"
+    r"|(?P<entry>(?:is|as) an entry[ -]level|entry[ -]level (?:position|role|job|opportunity))"
+    r"|(?P<senior>this (?:is a )?senior(?:[ -]level)? (?:position|role|post)))\b"
+)
+MANAGER = "manager"
+IN_TRAINING = re.compile(r"(?i)\b(?:trainee|student|aspiring|in training)\b")
+# What a job of this name usually is, where nothing else says. The last such word of a title counts.
+USUAL_LEVELS = {
+    "entry": "assistant aide clerk representative rep receptionist cashier cook porter cleaner janitor custodian "
+    "driver "
+    "labourer laborer operative operator picker packer handler attendant server waiter waitress barista bartender host "
+    "helper carer caregiver guard agent teller courier member associate worker telesales telemarketer canvasser "
+    "promoter housekeeper nanny tutor runner service support",
+    "experienced": "engineer developer programmer analyst accountant auditor manager specialist consultant designer "
+    "architect administrator officer coordinator executive attorney counsel lawyer solicitor paralegal nurse teacher "
+    "instructor lecturer trainer therapist physician pharmacist scientist researcher technician mechanic electrician "
+    "plumber carpenter welder machinist chef planner recruiter bookkeeper buyer editor writer copywriter inspector "
+    "investigator examiner estimator surveyor advisor adviser strategist producer generalist partner counselor "
+    "counsellor secretary tester economist liaison artist expert",
+}
+LEVELS_IN_A_CELL = {
+    "intern": r"intern(ship)?\b|student|apprentic",
+    "entry": r"entry|junior|graduate|trainee",
+    "experienced": r"experienced|\bmid|associate|intermediate|professional",
+    "senior": r"senior|lead|principal|manage|supervis|expert",
+    "director": r"director|executive|head|chief|\bvp\b",
+}
+MID_OR_SENIOR = re.compile(r"(?i)mid\W*(?:to )?senior|non.manager")
+GRADE = re.compile(r"(?i)(?:\w+ )?(?:[a-z]{0,2}\d+[a-z]?|[ivx]+)")  # of a pay scale, and no level
+AFTER_A_TITLES_NOUN = re.compile(
+    r"(?i)(?: (?:i{1,3}|iv|l?\d+|level|band|grade|nights?|days?|(?:full|part) time|needed|wanted|required))+$"
+)
+END_OF_A_TITLES_NOUN = re.compile(r"(?i) (?:of|in|for|to|at|with) ")
 
 # Who a person is
 
@@ -260,7 +670,18 @@ TITLE_NOISE = re.compile(
     r"(?i)\([^()]*\)|\b(senior|sr|junior|jr|entry.level|experienced|(full|part).time"
     r"|remote|temporary|urgent|i{1,3}|iv|\d+)\b\.?"
 )
+# ESCO names developers by what they make, and adverts by their part of the stack or their language.
+SOFTWARE_SPECIALITY = re.compile(
+    r"(?i)(?<!\w)(?:(?:back[ -]?end|server[ -]side|full[ -]?stack|api|java|python|golang|ruby(?: on rails)?|scala|rust"
+    r"|c\+\+|c#|\.net|node(?:\.?js)?)[ /]+)+(?:software )?(?=(?:developer|engineer|programmer)\b)"
+)
+SOFTWARE = "software "
 PLURAL_ENDING = "s"
+OTHER_NUMBER = [
+    (re.compile(ending), other)
+    for ending, other in (("ies$", "y"), ("(?<=[^aeiou])y$", "ies"), ("(?<!s)s$", ""), ("(?<=[a-rt-xz])$", "s"))
+]
+PUNCTUATION = ",.;:!?\"'“”‘’()"
 CONJUNCTIONS = ("and", "or")
 FUNCTION_WORDS = {"a", "an", "the", "of", "in", "on", "as", "by", "is", "am", "i"}
 OF = "of"

@@ -15,7 +15,10 @@ from ingest.linking.matcher import EXACT, Matcher, Reading
 from ingest.linking.roles import TitleFit, link_occupations, roles_in
 from ingest.linking.wording import tokens
 from ingest.parsing import redaction, segments
+from ingest.parsing.requirements.restrictions import restriction_in
+from ingest.parsing.requirements.statements import Statement
 from ingest.parsing.segments import Segment
+from ingest.readers.documents import without_markdown
 
 _REMEMBERED_PHRASES = 200_000
 _TITLE_BATCH = 256
@@ -83,12 +86,16 @@ class Linker:
 
     def _segments(self, document: Document) -> list[Segment]:
         words, is_cv = self.matcher.words, document.side == "User"
-        text = redaction.anonymise(document.text, words, self.matcher.is_name) if is_cv else document.text
+        text = (
+            redaction.anonymise(document.text, words, self.matcher.is_name)
+            if is_cv
+            else without_markdown(document.text)
+        )
         kept = []
         for segment in segments.split(text, words) + segments.split(document.optional_text, words, "optional"):
             undated = english.DATES.sub(redaction.GAP, segment.text) if segment.dated else segment.text
             scrubbed = redaction.scrub(undated, words if is_cv else None)
-            if tokens(scrubbed):
+            if tokens(scrubbed) and (is_cv or not restriction_in(Statement(segment.text))):
                 kept.append(replace(segment, text=scrubbed))
         return kept
 

@@ -13,7 +13,16 @@ from ingest.linking import config
 from ingest.linking.encoder import Encoder
 from ingest.linking.match_index import ALIAS, LABEL, MatchIndex
 from ingest.linking.vocabulary import bare
-from ingest.linking.wording import TOKEN, clean_title, fold, phrase_key, stems_of, title_stems, tokens
+from ingest.linking.wording import (
+    TOKEN,
+    clean_title,
+    fold,
+    in_taxonomys_words,
+    phrase_key,
+    stems_of,
+    title_stems,
+    tokens,
+)
 
 EXACT = -1  # in place of a clause, for a skill that the phrase names
 _PHRASE_BATCH = 512
@@ -160,7 +169,7 @@ class Matcher:
 
     def read_titles(self, titles: Sequence[str]) -> tuple[Floats, Floats]:
         """Each title's vector, and its fit to each occupation: as a whole, to its nearest name, and in wording."""
-        known = self.index.vectors
+        known, titles = self.index.vectors, list(map(in_taxonomys_words, titles))
         vectors = self.encoder.encode([clean_title(title) for title in titles])
         nearest_name = np.maximum.reduceat(vectors @ known.names.T, known.starts, axis=1)
         whole = vectors @ known.occupations.T
@@ -177,6 +186,8 @@ class Matcher:
 
 def _is_named(text: str, token: re.Match[str], name: str) -> bool:
     """Whether an everyday word is used as a product's name: as an item of a list, or capitalised within a sentence."""
+    if name.endswith(("#", "+")):  # no everyday word does
+        return True
     before, after = text[: token.start()].rstrip(), text[token.end() :]
     listed = bool(english.BEFORE_A_LIST_ITEM.search(before) and english.AFTER_A_LIST_ITEM.match(after))
     if len(name) >= 3 and not name.isupper():

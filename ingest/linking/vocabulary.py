@@ -56,6 +56,7 @@ class Vocabulary:
         self.encoder = encoder
         self.by_id = {concept.id: concept for concept in stored}
         self.has_taxonomy = any(concept.in_taxonomy for concept in self.by_id.values())
+        self.has_occupations = any(c.in_taxonomy and c.kind == "Occupation" for c in self.by_id.values())
         taken = {
             key(name)
             for concept in self.by_id.values()

@@ -28,5 +28,9 @@ def clean_title(title: str) -> str:
     return " ".join(english.TITLE_NOISE.sub(" ", title).split()).strip(" -–,/").lower() or title.lower()
 
 
+def in_taxonomys_words(title: str) -> str:
+    return english.SOFTWARE_SPECIALITY.sub(english.SOFTWARE, title)
+
+
 def title_stems(title: str) -> list[str]:
     return [word[:6] for word in tokens(title.lower())]

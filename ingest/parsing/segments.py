@@ -9,6 +9,7 @@ from ingest.languages import english
 
 MAX_WORDS = 32
 HALF_LIFE_YEARS = 6
+_LONGEST_HEADING = 45  # characters
 _UNREAD = ("private", "skip")
 _HEADING = re.compile(
     "(?i)[#*_ ]*(?:"
@@ -32,12 +33,24 @@ def is_heading(line: str) -> bool:
     return bool(_HEADING.fullmatch(line))
 
 
-def _may_be_heading(line: str, section: str) -> bool:
-    shouted = line.isupper() and ":" not in line[:-1] and " " in line
-    return len(line) < 40 and (shouted or (line.endswith(":") and section == "skip"))
+def heading_of(line: str) -> tuple[str, str] | None:
+    """The section that a line opens, and the text after its colon."""
+    if heading := _HEADING.fullmatch(line):
+        return next(name for name in english.SECTIONS if heading[name]), heading["rest"] or ""
+    return None
 
 
-def _lines(text: str) -> list[str]:
+def may_be_heading(line: str) -> bool:
+    """Whether a line among an employer's own words opens another section, by its form or by turning to the job."""
+    is_short = len(line) < _LONGEST_HEADING and line[-1] not in ".,;!"
+    return is_short and (line.endswith(":") or _is_shouted(line) or bool(english.ABOUT_THE_JOB.search(line)))
+
+
+def _is_shouted(line: str) -> bool:
+    return len(line) < _LONGEST_HEADING and line.isupper() and ":" not in line[:-1] and " " in line
+
+
+def joined_lines(text: str) -> list[str]:
     """Lines, with those that a page's width broke joined again."""
     lines: list[str] = []
     for line in unicodedata.normalize("NFKC", text).replace("...", "…").splitlines():
@@ -67,19 +80,20 @@ def _phrases(line: str, words: Container[str]) -> Iterator[str]:
 
 def split(text: str, words: Container[str], section: str = "") -> list[Segment]:
     """Phrases in order, without headings, boilerplate and what is negated. `words` are those of the taxonomy."""
-    lines = _lines(text)
+    lines = joined_lines(text)
     ranges = {i: found[1] or "" for i, line in enumerate(lines) if (found := english.DATE_RANGE.search(line))}
     # A current role ends in the latest year that the CV names, so that a CV reads the same in any year.
     newest = max((int(found[1]) for i in ranges for found in english.DATES.finditer(lines[i]) if found[1]), default=0)
     segments, recency, skipped = [], 1.0, 0
     for i, line in enumerate(lines):
         within = section
-        if heading := _HEADING.fullmatch(line):
-            within = next(name for name in english.SECTIONS if heading[name])
-            line = heading["rest"] or ""
+        if heading := heading_of(line):
+            within, line = heading
             if not line or section == "skip":  # "Languages: ..." among personal details does not end them
                 section, recency, skipped = within, 1.0, 0
-        elif section in _UNREAD and ((skipped := skipped + 1) > 15 or _may_be_heading(line, section)):
+        elif section in _UNREAD and (
+            (skipped := skipped + 1) > 15 or (may_be_heading if section == "skip" else _is_shouted)(line)
+        ):
             section = within = "other"  # a heading that we do not know must not cost the rest of the text
         near = [j for j in (i, i + 1, i - 1) if j in ranges and (j == i or len(line) < 80)]
         if near and within != "education":

@@ -8,7 +8,15 @@ from typing import Any
 from cypher.core.errors import InputError
 from ingest.languages import english
 
-JOINED = ("text", "optional_text", "skills", "occupations", "employment_type")  # these take all their headers
+JOINED = (
+    "text",
+    "optional_text",
+    "skills",
+    "occupations",
+    "employment_type",
+    "remote",
+    "url",
+)  # take all their headers
 
 
 @lru_cache(maxsize=4096)
@@ -27,6 +35,7 @@ class Columns:
 
     def __init__(self, kind: str, chosen: Iterable[tuple[str, str]] = ()) -> None:
         self.kind = kind
+        self.key = english.KEY_FIELDS[kind]
         self.chosen = [(field, header) for field, header in chosen if field in _KNOWN[kind]]
         self._mappings: dict[tuple[str, ...], dict[str, list[str]]] = {}
 
@@ -53,11 +62,20 @@ class Columns:
             found = [h for name in names for h in whole if h not in taken and name in (whole[h], bare[h])]
             if found and field not in mapping:
                 mapping[field] = list(dict.fromkeys(found)) if field in JOINED else found[:1]
+        if self.kind == "Job" and not any(field == "text" for field, _ in self.chosen):
+            _add_description(mapping, {name: header for header, name in whole.items() if header not in taken})
         return mapping
 
 
+def _add_description(mapping: dict[str, list[str]], headers: Mapping[str, str]) -> None:
+    """A feed often has its description twice, as text and as HTML, and one is enough."""
+    forms = [headers[name] for name in map(normal, english.DESCRIPTION_HEADERS) if name in headers]
+    if forms and forms[0] not in mapping.get("text", ()):
+        mapping["text"] = [forms[0], *mapping.get("text", ())]
+
+
 def check_fields(chosen: Iterable[tuple[str, str]]) -> None:
-    fields = list(dict.fromkeys([*_KNOWN["Job"], *_KNOWN["User"], *_KNOWN["Skill"]]))
+    fields = list(dict.fromkeys([*_KNOWN["Job"], *_KNOWN["User"], *_KNOWN["Skill"], *_KNOWN["Licence"]]))
     for field, _ in chosen:
         if field not in fields:
             raise InputError(f"--column: there is no field {field!r}. The fields are {', '.join(fields)}.")

@@ -8,7 +8,7 @@ from typing import Any
 from ingest.languages import english
 
 _LONGEST_LABEL = 8  # words; more than this in a list of skills is prose, unless a taxonomy has that label
-_NAME_KEYS = ("id", "@id", "uri", "label", "name")
+_NAME_KEYS = ("id", "@id", "uri", "label", "name", "title")
 
 
 def cell(value: Any) -> str:
@@ -23,6 +23,7 @@ def cell(value: Any) -> str:
         value = int(value)
     text = value.isoformat() if isinstance(value, date) else str(value)
     if not text.isascii():
+        text = text.encode(errors="ignore").decode()  # half an emoji, where a feed cut its text
         text = unicodedata.normalize("NFC", text).replace("\u200b", "")
     text = text.strip().strip("\0")
     return "" if len(text) < 8 and text.lower() in english.MISSING else text
@@ -55,8 +56,10 @@ def _split(text: str) -> list[str]:
 
 
 def _name(item: Any) -> str:
+    """An object's other values, such as its type, are never its name."""
     if isinstance(item, dict):
-        item = next((item[key] for key in _NAME_KEYS if key in item), item)
+        values = {key: value for key, value in item.items() if not str(key).startswith("@")}
+        item = next((item[key] for key in _NAME_KEYS if key in item), values)
     return one_line(item)
 
 

@@ -1,13 +1,15 @@
-"""Closing dates as people write them."""
+"""Dates as people write them."""
 
 import re
 import warnings
 from collections.abc import Iterable
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 
 from ingest.languages import english
 
 _NUMERIC = re.compile(r"\s*(?:[A-Za-z]+,? )?(\d{1,2})([/.\- ])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?![\d/.\-])")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d)")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -28,6 +30,14 @@ def date_order(values: Iterable[str]) -> str | None:
     return orders.pop() if len(orders) == 1 else None
 
 
+def is_ambiguous(text: str) -> bool:
+    numeric = _NUMERIC.match(text)
+    if not numeric or date_order([text]):
+        return False
+    return int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12
+
+
+@lru_cache(maxsize=4096)
 def parse_date(text: str, order: str | None = None) -> date | None:
     """None where the text says that there is no date. Raises ValueError where it is not a whole date."""
     if not text or english.NO_DATE.fullmatch(text):
@@ -38,10 +48,11 @@ def parse_date(text: str, order: str | None = None) -> date | None:
         return date(1970, 1, 1) + timedelta(seconds=int(text[:10]))
     if len(text) > 60:
         raise ValueError(text)
-    numeric = _NUMERIC.match(text)
-    order = order or date_order([text])
-    if numeric and not order and int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12:
+    if not order and is_ambiguous(text):
         raise AmbiguousDateError(text)
+    numeric, order = _NUMERIC.match(text), order or date_order([text])
+    if iso := _ISO.match(text):
+        return date.fromisoformat(iso[0])
     from dateutil.parser import parse
 
     # A part that the text lacks comes from the default, so two defaults show that it is missing.

@@ -1,70 +1,146 @@
-"""Pay as a range, a period and a currency, and as a yearly figure for comparison."""
+"""Pay as a range, a period and a currency."""
 
+import math
 import re
 import unicodedata
+from typing import NamedTuple
 
 from cypher.core.entities import Pay
 from ingest.languages import english
+from ingest.values.currencies import MARK, parse_currency, typical_pay
 
-YEARLY_FROM = 10_000  # a bare amount below this could be for any period
-_SYMBOLS = {"£": "GBP", "€": "EUR", "₹": "INR", "US$": "USD", "CA$": "CAD", "C$": "CAD", "NZ$": "NZD", "A$": "AUD"}
-_DOLLARS = {"USD", "CAD", "AUD", "NZD", "SGD", "HKD", "MXN", "TWD", "CLP", "COP", "ARS"}
+YEARLY_FROM = 1 / 3  # of typical pay: a bare amount below this could be for any period
+PLAUSIBLE = (1 / 60, 100)  # times typical pay, over a full-time year
+WIDEST_RANGE = 20  # times its lower bound
+_LONGEST = 300  # characters
+Cell = str | float  # a number that a file typed as one is taken as it is
 
-
-def _read(text: str) -> tuple[list[float | None], str]:
-    """The amount or range in a cell, and the words next to it that may give its period."""
-    from price_parser import Price
-
-    text = unicodedata.normalize("NFKC", text[:200])
-    if re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
-        return [float(text) or None], ""
-    text = english.NOT_PAY.sub("|", text)
-    marked = re.search(r"[£$€₹]\s?(?=\d)", text)
-    if not (found := english.PAY_RANGE.search(text, marked.end() if marked else 0)):
-        return [], ""
-    numbers = [
-        (Price.fromstring(re.sub("['’]", "", digits)).amount_float or 0.0) * (1000 if k else 1)
-        for digits, k in (found.group(1, 2), found.group(3, 4))
-        if digits
-    ]
-    if 1000 * numbers[0] <= numbers[-1] < 5000 * numbers[0]:  # "40-50k", "30-35,000"
-        numbers[0] *= 1000
-    after = english.END_OF_PAY.split(text[found.end() :])[0][:25]
-    label = english.PERIOD_BEFORE_PAY.search(text[: found.start()])
-    return [number or None for number in numbers], f"{after} {found[0]} {label[0] if label else ''}"
+_MULTIPLE = "|".join(english.MULTIPLES)
+_AMOUNT = re.compile(rf"(?i)(\d+(?:[.,]\d+|[ '’]\d{{3}}(?!\d))*)(?: ?({_MULTIPLE})\b)?")
+_MARKS = rf"(?:\s|/-|,-|{MARK})*"
+_AFTER = {
+    period: rf"(?:{english.PER} ?(?:{nouns})\b|(?:{adverbs})\b|(?:{nouns})(?= ?(?:$|[),.]|{english.RATE}\b)))"
+    for period, (nouns, adverbs) in english.PAY_PERIODS.items()
+}
+_RATE_AFTER = {period: re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{rate})") for period, rate in _AFTER.items()}
+_RATE_BEFORE = {
+    period: re.compile(rf"(?i:\b(?:(?:{adverbs}|{english.PER} (?:{nouns}))\b|(?:{nouns}) {english.RATE}))\D*$")
+    for period, (nouns, adverbs) in english.PAY_PERIODS.items()
+}
+_CONNECTOR = re.compile(rf"{_MARKS}(?i:(?:{'|'.join(_AFTER.values())})?[ .]*{english.BETWEEN_AMOUNTS}){_MARKS}")
+_LOOSE_RATE = re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.HOW_OFTEN})")
+_MARKED = re.compile(rf"(?:{MARK}) ?$")
 
 
-def _period(words: str) -> str | None:
+class _Offer(NamedTuple):
+    """One amount or range in a cell."""
+
+    amounts: list[float]
+    period: str | None = None
+    is_top: bool = False
+    is_loose: bool = False  # its period may say when pay comes, as in "£32,000 weekly pay"
+    is_marked: bool = False  # as money
+
+
+def parse_pay(
+    text: Cell, low: Cell = "", high: Cell = "", period: str = "", currency: str = "", local: str | None = None
+) -> Pay:
+    """Zero is unknown. `period` counts where the amount names none, and `local` where nothing names a currency."""
+    code = stated_currency(text, low, high, period, currency, local=local) or local
+    both, lower, upper = _read(text), _read(low), _read(high)
+    amounts = [*lower.amounts[:1], *upper.amounts[-1:]] or both.amounts
+    known = sorted(amount for amount in amounts if amount)
+    if not known:
+        return Pay()
+    per = both.period or lower.period or upper.period or _named_period(period)
+    typical = typical_pay(code)
+    if (per is None or both.is_loose) and typical and known[-1] >= YEARLY_FROM * typical:
+        per = "year"
+    only_top = not amounts[0] or both.is_top or bool(upper.amounts and not lower.amounts)
+    return Pay(None if only_top and len(known) == 1 else known[0], known[-1], per, code)
+
+
+def stated_currency(*cells: Cell, local: str | None = None) -> str | None:
+    """The last cell is the currency's own. A bare $ is the `local` one, if that is written so, and otherwise USD."""
+    *others, own = (cell[:_LONGEST] if isinstance(cell, str) else "" for cell in cells)
+    return parse_currency(own, local) or parse_currency(" ".join(others), local)
+
+
+def is_plausible(pay: Pay) -> bool:
+    """Pay with no period, or in a currency that we have no measure of, cannot be judged."""
+    typical = typical_pay(pay.currency)
+    if not (pay.period and typical):
+        return True
+    least, most = (typical * factor for factor in PLAUSIBLE)
+    return all(least <= yearly <= most for amount in (pay.low, pay.high) if (yearly := pay.per_year(amount)))
+
+
+def _named_period(text: str) -> str | None:
+    """From a cell or a header such as "Hourly rate"."""
     said = [
-        (found.start(), name)
-        for name, pattern in english.PAY_PERIODS.items()
-        if (found := re.search(pattern, words, re.I))
+        (found.start(), period)
+        for period, (nouns, adverbs) in english.PAY_PERIODS.items()
+        if (found := re.search(rf"(?i)(?<!semi.)\b(?:{nouns}|{adverbs})s?\b", text[:_LONGEST]))
     ]
     return min(said)[1] if said else None
 
 
-def parse_currency(text: str, local: str | None = None) -> str | None:
-    import pycountry
+def _read(cell: Cell) -> _Offer:
+    """The first amount that is pay itself, and one marked as money before one that is not."""
+    if not isinstance(cell, str):
+        return _Offer([float(cell)] if 0 <= cell < math.inf else [])
+    text = unicodedata.normalize("NFKC", cell[:_LONGEST])
+    if re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
+        return _Offer([float(text)])
+    text = english.NOT_PAY.sub("|", text)
+    found, offers = list(_AMOUNT.finditer(text)), []
+    while found:
+        span = found[:2] if _is_range(text, found[:2]) else found[:1]
+        del found[: len(span)]
+        before, after = text[: span[0].start()], text[span[-1].end() :]
+        clause_before = english.BETWEEN_PAY_CLAUSES.split(before)[-1]
+        clause_after = re.split(r"\d", english.BETWEEN_PAY_CLAUSES.split(after)[0])[0]
+        if not (english.EXTRA_PAY.search(clause_before) or english.EXTRA_PAY.search(clause_after)):
+            offers.append(
+                _Offer(
+                    amounts=_amounts(span),
+                    period=_period(clause_before, [text[each.end(1 if _is_lpa(each) else 0) :] for each in span]),
+                    is_loose=bool(_LOOSE_RATE.match(after)),
+                    is_top=bool(english.UP_TO.search(f"{clause_before} {clause_after}")),
+                    is_marked=bool(_MARKED.search(before) or re.match(rf" ?(?:{MARK})", after)),
+                )
+            )
+    return max(offers, key=lambda offer: offer.is_marked, default=_Offer([]))
 
-    words = (
-        [text.upper()] if len(text) == 3 else re.findall(r"(?<![A-Za-z])[A-Z]{3}(?![A-Za-z])|\b(?:usd|gbp|eur)\b", text)
-    )
-    if code := next((word.upper() for word in words if pycountry.currencies.get(alpha_3=word)), None):
-        return code
-    dollar = (local if local in _DOLLARS else "USD") if "$" in text else None
-    return next((code for symbol, code in _SYMBOLS.items() if symbol in text), dollar)
+
+def _is_lpa(amount: re.Match[str]) -> bool:
+    """ "LPA" is both a multiple and a period."""
+    return bool(amount[2] and _RATE_AFTER["year"].fullmatch(amount[2]))
 
 
-def parse_pay(
-    text: str, low: str = "", high: str = "", period: str = "", currency: str = "", local: str | None = None
-) -> Pay:
-    """Zero is unknown. `period` counts where the amount names none, and `local` where nothing names a currency."""
-    (lows, by_low), (highs, by_high), (both, by_both) = _read(low), _read(high), _read(text)
-    amounts = [*lows[:1], *highs[-1:]] or both
-    known = sorted(amount for amount in amounts if amount)
-    if not known:
-        return Pay()
-    per = _period(f"{by_both} {by_low} {by_high}") or _period(period) or ("year" if known[-1] >= YEARLY_FROM else None)
-    code = parse_currency(currency, local) or parse_currency(f"{text} {low} {high} {period}", local) or local
-    only_top = amounts[0] is None or english.UP_TO in text.lower() or (bool(high) and not low)
-    return Pay(None if only_top and len(known) == 1 else known[0], known[-1], per, code)
+def _is_range(text: str, pair: list[re.Match[str]]) -> bool:
+    if len(pair) < 2 or not _CONNECTOR.fullmatch(text, pair[0].end(), pair[1].start()):
+        return False
+    low, high = _amounts(pair)
+    return not low or low / WIDEST_RANGE <= high <= low * WIDEST_RANGE
+
+
+def _amounts(span: list[re.Match[str]]) -> list[float]:
+    from price_parser import Price
+
+    numbers = [Price.fromstring(re.sub("['’]", "", each[1])).amount_float or 0.0 for each in span]
+    multiples = [english.MULTIPLES.get((each[2] or "").lower(), 1.0) for each in span]
+    amounts = [round(number * multiple, 2) for number, multiple in zip(numbers, multiples, strict=True)]
+    shared = max(multiples[-1], 1000)
+    if multiples[0] == 1 and amounts[0] * shared <= amounts[-1] < amounts[0] * shared * 5:  # "40-50k", "30-35,000"
+        amounts[0] = round(amounts[0] * shared, 2)
+    return amounts
+
+
+def _period(before: str, after_each: list[str]) -> str | None:
+    """Only a rate that is attached to the amount: "£32,000 day shift" has none."""
+    for after in reversed(after_each):
+        for period, pattern in _RATE_AFTER.items():
+            if pattern.match(after):
+                return period
+    return next((period for period, pattern in _RATE_BEFORE.items() if pattern.search(before)), None)

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache, partial, reduce
 
 import numpy as np
 
-from cypher.core.vectors import Floats, Integers, Mask, top_columns, unit
+from cypher.core.vectors import Floats, Integers, Mask, spans, starts_of, top_columns, unit
 from models.ranking import config
 from models.ranking.embedder import DIMENSION
-from models.ranking.facets import COUNTRY, locality
 from models.ranking.index import JobIndex
 from models.ranking.items import Encoded, Profile
+from models.ranking.sites import locality
 from models.ranking.tables import JobTable, PeopleTable
 
 ONE_CELL = np.zeros((1, DIMENSION), np.float32)  # with which every search is exact
@@ -53,9 +54,12 @@ def find_pool(
         searched = _in_all(jobs, queries, allowed)
     size = min(size, len(allowed))
     rows, found = np.zeros((len(queries), size), np.int64), np.zeros((len(queries), size), bool)
+    passed_over = cache(partial(jobs.copies.passed_over, jobs.nearness, allowed=allowed))
     for i, (profile, (among, scores)) in enumerate(zip(profiles, searched, strict=True)):
-        if profile.place[COUNTRY]:
-            scores += config.LOCALITY_BONUS * jobs.locality(profile.place, among)
+        if profile.place.country:
+            scores += config.LOCALITY_BONUS * jobs.nearness.locality(profile.place, among)
+        if (copies := passed_over(profile.place)) is not None:
+            scores[copies[among]] = -np.inf
         if profile.barred:
             scores[np.isin(among, profile.barred)] = -np.inf
         best = top_columns(scores[None], size)[0]
@@ -68,7 +72,10 @@ def nearest_people(people: PeopleTable, jobs: JobTable, job: int, allowed: Mask,
     """The rows of the `size` allowed people who are nearest to one job, in no order."""
     allowed = allowed & people.vectors.any(1)
     nearness = people.vectors @ jobs.vectors[job]
-    nearness += config.LOCALITY_BONUS * locality(people.place, jobs.place[job], jobs.remote[job])
+    homes = people.site_areas[starts_of(people.site_counts)]
+    sites = jobs.sites.take(spans(starts_of(jobs.site_counts)[[job]], jobs.site_counts[[job]]))
+    localities = (locality(homes, areas, mode) for areas, mode in zip(sites.areas, sites.modes, strict=True))
+    nearness += config.LOCALITY_BONUS * reduce(np.maximum, localities)
     rows: Integers = top_columns(np.where(allowed, nearness, -np.inf)[None], size)[0]
     return rows[allowed[rows]]
 

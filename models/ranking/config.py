@@ -20,6 +20,7 @@ CELLS = 256
 JOBS_PER_CELL = 8  # on average, for cells to be worth fitting
 CELLS_FROM = 30_000  # allowed jobs; with fewer, looking at all is as fast
 LOOK_AT = 3000  # jobs, in the nearest cells
+UNKNOWN_KM = 30_000.0  # further than any place that is known
 
 # Features
 VOTERS = 100

@@ -9,16 +9,17 @@ from cypher.core.errors import InputError
 from cypher.core.filters import Filters
 from cypher.core.vectors import Mask
 from ingest.values.pay import parse_pay
-from ingest.values.places import known_place
-from ingest.values.terms import employment_type
-from models.ranking.facets import Facets, code, currency_code, currency_name, place_codes
+from ingest.values.places.areas import Area
+from ingest.values.places.typed import typed_areas
+from ingest.values.terms import employment_types
+from models.ranking.facets import Facets, currency_code, currency_name, type_bits
 
 
 def eligible(side: Side, facets: Facets, filters: Filters) -> Mask:
     """Unknown pay passes. An unknown place does not. Terms that a job leaves unsaid fail; a person's pass."""
     mask: Mask = facets.last_day >= (filters.as_of or date.today()).toordinal()
     if filters.location:
-        mask &= _in_place(facets, filters.location)
+        mask &= _in_place(facets, areas_of(facets, filters), remotely=bool(filters.remote))
     if filters.remote is not None:
         mask &= _allows_remote(side, facets, filters.remote)
     if filters.employment_type:
@@ -28,10 +29,18 @@ def eligible(side: Side, facets: Facets, filters: Filters) -> Mask:
     return mask
 
 
-def _in_place(facets: Facets, location: str) -> Mask:
-    codes = place_codes(known_place(location))
-    finest = max(level for level, known in enumerate(codes) if known)
-    return np.asarray(facets.place[:, finest] == codes[finest])
+def areas_of(facets: Facets, filters: Filters) -> list[Area]:
+    """How the filter's place is read. Of several towns with its name, it is the one where the rows are."""
+    return typed_areas(filters.location, [facets.sites.census()]) if filters.location else []
+
+
+def _in_place(facets: Facets, areas: list[Area], remotely: bool) -> Mask:
+    sites, inside = facets.sites, np.zeros(len(facets.site_modes), bool)
+    for area in areas:
+        inside |= sites.lie_in(area)
+        if remotely:
+            inside |= sites.allow_remote_from(area.place)
+    return facets.with_any(inside)
 
 
 def _allows_remote(side: Side, facets: Facets, remote: bool) -> Mask:
@@ -41,11 +50,11 @@ def _allows_remote(side: Side, facets: Facets, remote: bool) -> Mask:
 
 
 def _of_type(side: Side, facets: Facets, text: str) -> Mask:
-    kind = employment_type(text)
-    if not kind:
+    asked = type_bits(employment_types(text))
+    if not asked:
         raise InputError(f"{text!r} is not an employment type. Choose from {', '.join(EMPLOYMENT_TYPES)}.")
-    accepted = [code(kind)] if side == "Job" else [code(kind), code(None)]
-    return np.isin(facets.employment_type, accepted)
+    has_it = facets.employment_types & asked != 0
+    return np.asarray(has_it if side == "Job" else has_it | (facets.employment_types == 0))
 
 
 def _within_pay(side: Side, facets: Facets, salary: str) -> Mask:

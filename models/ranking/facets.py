@@ -1,35 +1,41 @@
-"""The place and terms of people and jobs, as arrays."""
+"""The places and terms of people and jobs, as arrays."""
 
-import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cypher.core.entities import Entity, Job, Place
-from cypher.core.vectors import Doubles, Floats, Integers
-from models.ranking import config
-
-COUNTRY, REGION, CITY = range(3)
-PlaceCodes = tuple[int, int, int]
+from cypher.core.entities import EMPLOYMENT_TYPES, Entity, Job
+from cypher.core.vectors import Doubles, Integers, Mask, starts_of
+from models.ranking.sites import Sites, sites_of
 
 
 @dataclass(frozen=True)
 class Facets:
-    """One row for each person or job. Zero is unknown, except in `remote`, where -1 is."""
+    """One row for each person or job. Zero is unknown, except in `remote`, where -1 is.
 
-    place: Integers  # COUNTRY, REGION and CITY
+    The other `site_` arrays hold the sites of all rows one after another, and `site_counts` says how many each has.
+    """
+
+    site_counts: Integers
+    site_areas: Integers
+    site_directions: Doubles
+    site_modes: NDArray[np.uint8]
     remote: NDArray[np.int32]
-    employment_type: Integers
+    employment_types: Integers  # one bit for each
     yearly: Doubles  # the most that a job offers, or the least that a person asks
     currency: Integers
     last_day: NDArray[np.int32]  # as an ordinal; zero if it is closed
 
+    @property
+    def sites(self) -> Sites:
+        return Sites(self.site_areas, self.site_directions, self.site_modes)
 
-def code(text: str | None) -> int:
-    return zlib.crc32(text.encode()) + 1 if text else 0
+    def with_any(self, sites: Mask) -> Mask:
+        """The rows that have one of these sites."""
+        return np.asarray(np.logical_or.reduceat(sites, starts_of(self.site_counts)))
 
 
 def currency_code(currency: str | None) -> int:
@@ -40,16 +46,21 @@ def currency_name(number: int) -> str:
     return np.base_repr(number, 36)
 
 
-def place_codes(place: Place) -> PlaceCodes:
-    return code(place.country), code(place.region), code(place.city and f"{place.region or place.country}/{place.city}")
+def type_bits(types: Iterable[str]) -> int:
+    return sum(1 << EMPLOYMENT_TYPES.index(name) for name in set(types) if name in EMPLOYMENT_TYPES)
 
 
 def facets_of(entities: Sequence[Entity]) -> Facets:
     rows = [entity.conditions for entity in entities]
+    own_sites = [sites_of(row) for row in rows]
+    sites = Sites.of([site for own in own_sites for site in own])
     return Facets(
-        place=np.array([place_codes(row.place) for row in rows], np.int64).reshape(-1, 3),
+        site_counts=np.array([len(own) for own in own_sites], np.int64),
+        site_areas=sites.areas,
+        site_directions=sites.directions,
+        site_modes=sites.modes,
         remote=np.array([-1 if row.remote is None else row.remote for row in rows], np.int32),
-        employment_type=np.array([code(row.employment_type) for row in rows], np.int64),
+        employment_types=np.array([type_bits(row.employment_types) for row in rows], np.int64),
         yearly=np.array([_yearly(entity) for entity in entities], np.float64),
         currency=np.array([currency_code(row.pay.currency) for row in rows], np.int64),
         last_day=np.array([_last_day(entity) for entity in entities], np.int32),
@@ -65,14 +76,3 @@ def _last_day(entity: Entity) -> int:
     if not isinstance(entity, Job):
         return date.max.toordinal()
     return (entity.closes or date.max).toordinal() if entity.open else 0
-
-
-def locality(place: Integers, job_place: Integers, job_remote: NDArray[np.int32]) -> Floats:
-    """1 where the job is in the person's own place or can be done from it, and less in their region or country."""
-    known = place != 0
-    country, region, city = ((job_place[..., i] == place[..., i]) & known[..., i] for i in (COUNTRY, REGION, CITY))
-    here = np.where(known[..., CITY], city, np.where(known[..., REGION], region, country))
-    remote = (job_remote == 1) & known[..., COUNTRY]
-    from_home = remote & (country | (job_place[..., COUNTRY] == 0))
-    values = [config.SAME_PLACE, config.SAME_REGION, config.REMOTE_ABROAD, config.SAME_COUNTRY]
-    return np.select([here | from_home, region, remote, country], np.array(values, np.float32), np.float32(0))

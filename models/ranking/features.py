@@ -13,7 +13,6 @@ from numpy.typing import NDArray
 from cypher.core.vectors import Doubles, Floats, Integers, Mask, batched_product, unit
 from models.ranking import config
 from models.ranking.candidates import Pool
-from models.ranking.facets import locality
 from models.ranking.index import JobIndex
 from models.ranking.items import LOCATION, OCCUPATION, SKILL, Batch, Encoded
 
@@ -98,10 +97,8 @@ def _item_matches(jobs: JobIndex, batch: Batch, rows: Integers) -> Doubles:
     ]
     matches[profile, item] = np.select(same, [config.SAME_OCCUPATION, config.SAME_ISCO_UNIT, config.SAME_ISCO_MINOR])
 
-    profile, item = np.nonzero(batch.kinds[:, LOCATION])
-    matches[profile, item] = locality(
-        batch.place[profile, None], table.place[rows[profile]], table.remote[rows[profile]]
-    )
+    for row, column in zip(*np.nonzero(batch.kinds[:, LOCATION]), strict=True):
+        matches[row, column] = jobs.nearness.locality(batch.places[row], rows[row])
     return matches
 
 

@@ -1,9 +1,9 @@
 """All jobs, or all people, as a table sorted by id."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -12,13 +12,20 @@ from numpy.typing import NDArray
 
 from cypher.core.entities import Job, Person
 from cypher.core.local_files import Bundle, fields_of
-from cypher.core.vectors import Floats, Integers, spans
+from cypher.core.vectors import Floats, Integers, spans, starts_of
+from models.ranking.copies import Copies
 from models.ranking.embedder import Embedder
-from models.ranking.facets import Facets, PlaceCodes, locality
+from models.ranking.facets import Facets
+from models.ranking.nearness import Nearness
 from models.ranking.tables import JobTable, PeopleTable, job_table, people_table
 
 T = TypeVar("T", bound=Facets)
 _BATCH = 1000
+# Columns that hold several entries for a row, and the column that says how many.
+_COUNTED_BY = {
+    **dict.fromkeys(("skills", "shares"), "sizes"),
+    **dict.fromkeys(("site_areas", "site_directions", "site_modes"), "site_counts"),
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,8 +62,7 @@ class PeopleIndex(Index):
             ids += [person.id for person in batch]
             tables.append(people_table(embedder, batch))
         ids, order = _latest(ids)
-        columns = {name: column[order] for name, column in fields_of(_joined(tables)).items()}
-        return replace(self, ids=ids, table=PeopleTable(**columns))
+        return replace(self, ids=ids, table=_joined(tables, order))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -84,13 +90,7 @@ class JobIndex(Index):
             ids += [job.id for job in batch]
             tables.append(job_table(embedder, cells, batch, late))
         ids, order = _latest(ids)
-        joined = _joined(tables)
-        entries = spans(_starts(joined.sizes)[order], joined.sizes[order])
-        columns = {
-            name: column[entries if name in ("skills", "shares") else order]
-            for name, column in fields_of(joined).items()
-        }
-        return replace(self, ids=ids, table=JobTable(**columns), late=late)
+        return replace(self, ids=ids, table=_joined(tables, order), late=late)
 
     def everything(self) -> NDArray[np.bool_]:
         """A mask that allows every job."""
@@ -107,31 +107,21 @@ class JobIndex(Index):
         signatures: NDArray[np.uint64] = self.table.signatures.view(np.uint64).take(rows, axis=0)
         return signatures
 
-    def locality(self, place: PlaceCodes, rows: Integers) -> Floats:
-        """Worked out once for each pair of distinct places."""
-        by_distinct_place, place_of_job = self._localities
-        return by_distinct_place(place).take(place_of_job.take(rows))
-
     @cached_property
     def starts(self) -> Integers:
-        return _starts(self.table.sizes)
+        return starts_of(self.table.sizes)
 
     @cached_property
     def by_cell(self) -> Integers:
         return np.argsort(self.table.cells.astype(np.uint16), kind="stable")
 
     @cached_property
-    def _localities(self) -> tuple[Callable[[PlaceCodes], Floats], Integers]:
-        table = self.table
-        keys = table.place @ np.array([3, 5 << 9, 7 << 18]) * 2 + (table.remote == 1)  # a hash, which sorts quickly
-        _, first, place_of_job = np.unique(keys, return_index=True, return_inverse=True)
-        places, remote = table.place[first], table.remote[first]
-        return lru_cache(4096)(lambda own: locality(np.array(own), places, remote)), place_of_job
+    def nearness(self) -> Nearness:
+        return Nearness(self.table)
 
-
-def _starts(sizes: Integers) -> Integers:
-    starts: Integers = np.cumsum(sizes) - sizes
-    return starts
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.table)
 
 
 def _latest(ids: Sequence[str]) -> tuple[list[str], Integers]:
@@ -141,7 +131,13 @@ def _latest(ids: Sequence[str]) -> tuple[list[str], Integers]:
     return distinct, np.array([places[id_] for id_ in distinct], np.int64)
 
 
-def _joined(tables: Sequence[T]) -> T:
+def _joined(tables: Sequence[T], rows: Integers) -> T:
+    """These rows of the tables, as if they were one."""
     parts = [fields_of(table) for table in tables]
     columns: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    return type(tables[0])(**columns)
+    counts = columns.keys() & _COUNTED_BY.values()
+    entries = {name: spans(starts_of(columns[name])[rows], columns[name][rows]) for name in counts}
+    taken = {
+        name: column[entries[_COUNTED_BY[name]] if name in _COUNTED_BY else rows] for name, column in columns.items()
+    }
+    return type(tables[0])(**taken)

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cypher.core.entities import Link, Person
+from cypher.core.entities import NOWHERE, Link, Person, Place
 from cypher.core.vectors import Doubles, Floats, Integers, Mask, batched_product
 from models.ranking import config
 from models.ranking.embedder import CHANNELS, DIMENSION, TITLE, Embedder, Entry
-from models.ranking.facets import PlaceCodes
 
 # The first three are in the order of the student's channels. A person has no title, so feedback is summed in its place.
 SKILL, OCCUPATION, FEEDBACK, LOCATION = KINDS = range(4)
@@ -34,7 +33,7 @@ class Profile:
 
     id: str
     items: list[Item] = field(default_factory=list)
-    place: PlaceCodes = (0, 0, 0)
+    place: Place = NOWHERE
     barred: list[int] = field(default_factory=list)
 
     @property
@@ -81,7 +80,7 @@ class Batch:
     vectors: Doubles
     rows: Integers
     isco: Integers
-    place: Integers
+    places: list[Place]
 
     @classmethod
     def of(cls, profiles: Sequence[Profile]) -> "Batch":
@@ -98,7 +97,7 @@ class Batch:
             vectors=vectors,
             rows=rows.astype(np.int64),
             isco=isco.astype(np.int64),
-            place=np.array([profile.place for profile in profiles], np.int64),
+            places=[profile.place for profile in profiles],
         )
 
 

@@ -8,7 +8,6 @@ from cypher.core.concepts import Concept
 from cypher.core.entities import Person
 from models.ranking import config
 from models.ranking.embedder import DIMENSION, Embedder, Entry
-from models.ranking.facets import place_codes
 from models.ranking.index import JobIndex
 from models.ranking.items import FEEDBACK, LOCATION, SKILL, Item, Profile, concept_items
 
@@ -34,11 +33,11 @@ def _profile(embedder: Embedder, jobs: JobIndex, person: Person, entries: Mappin
         if (row := jobs.row(job)) is not None:
             items.append(Item(FEEDBACK, job, kind, config.FEEDBACK_VALUE[kind], jobs.table.titles[row]))
             if kind == "dismissed":
-                dismissed.append(row)
+                dismissed += jobs.copies.of(row)
     conditions = person.conditions
     if conditions.place.country:
         items.append(Item(LOCATION, "location", conditions.location or conditions.place.country, 0.0, _NO_VECTOR))
-    return Profile(person.id, items, place_codes(conditions.place), barred=dismissed)
+    return Profile(person.id, items, conditions.place, barred=dismissed)
 
 
 def _strongest_feedback(person: Person) -> dict[str, str]:

@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cypher.core.entities import Job, Person
+from cypher.core.hashing import fingerprint
 from cypher.core.local_files import fields_of
-from cypher.core.vectors import Doubles, Floats, Integers
+from cypher.core.vectors import Doubles, Floats, Integers, Mask
 from models.ranking import config
 from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, TITLE, Embedder, Entry
-from models.ranking.facets import Facets, code, facets_of
+from models.ranking.facets import Facets, facets_of
 from models.ranking.items import Batch, Profile, concept_items, encode_people, link_weight
+from models.ranking.sites import code, sites_of
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,10 @@ class JobTable(Facets):
     titles: Floats
     title_codes: Integers
     cells: Integers
+    site_sets: Integers  # the same for jobs with the same sites
+    adverts: Integers  # the same for copies of one advert, or zero
+    posted: NDArray[np.int32]  # as an ordinal, or zero
+    restricted: Mask
     occupations: Integers  # the row of each job's first, or -1
     isco: Integers
     signatures: NDArray[np.uint8]  # each job's skills, hashed into bits
@@ -68,6 +74,10 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         titles=np.where(has_title[:, None], sums[:, TITLE], vectors).astype(np.float32),
         title_codes=np.array([code((job.title or "").casefold()) for job in jobs], np.int64),
         cells=(vectors.astype(np.float64) @ cells.T).argmax(1),
+        site_sets=np.array([_number(fingerprint(sites_of(job.conditions))) for job in jobs], np.int64),
+        adverts=np.array([_number(fingerprint(job.advert)) if job.advert else 0 for job in jobs], np.int64),
+        posted=np.array([job.posting.posted.toordinal() if job.posting.posted else 0 for job in jobs], np.int32),
+        restricted=np.array([job.required("restriction") is not None for job in jobs], bool),
         occupations=np.array(occupations, np.int64),
         isco=np.array([entries[job.occupations[0].id].isco if job.occupations else -1 for job in jobs], np.int64),
         signatures=_signatures(jobs, entries),
@@ -75,6 +85,10 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         skills=np.array(skills, np.int32),
         shares=np.concatenate([np.zeros(0), *(own / own.sum() for own in weights)]).astype(np.float32),
     )
+
+
+def _number(digest: str) -> int:
+    return int(digest[:15], 16)
 
 
 def _channels(embedder: Embedder, jobs: Sequence[Job], entries: Mapping[str, Entry], weights: list[Doubles]) -> Doubles:

@@ -12,6 +12,7 @@ from cypher.store.records import read_jobs
 from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
 from recommender.actions.routing import route
+from recommender.reasons.vacancy import place_as_read
 from recommender.results import Advice, SkillAdvice
 from recommender.subjects import Person, Subject, known_concept, resolve
 from recommender.workspace import Workspace
@@ -27,7 +28,7 @@ def advise(workspace: Workspace, person: Person | str, target: str | None, k: in
     scorer, subject = workspace.scorer(), resolve(workspace, person)
     profile, allowed = subject.profile(scorer), scorer.eligible(filters)
     skills = _with_titles(workspace.graph, _skills_to_learn(scorer, subject, profile, allowed)[:k])
-    advice = Advice(subject.user, scorer.model.version, skills)
+    advice = Advice(subject.user, scorer.model.version, skills, place=place_as_read(scorer.jobs.table, filters))
     if not target:
         return advice
     start, steps = route(scorer, profile, known_concept(workspace, "Occupation", target).id, allowed)

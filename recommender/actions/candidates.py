@@ -6,13 +6,16 @@ from cypher.core.entities import Person
 from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
 from cypher.store.feedback import dismissers
+from cypher.store.graph import Graph
 from cypher.store.records import read_job, read_people
 from models.ranking import config
 from models.ranking.candidates import nearest_people
 from models.ranking.eligibility import eligible
+from models.ranking.index import PeopleIndex
 from models.ranking.lists import q_value
 from models.ranking.scorer import Scorer
-from recommender.reasons.match import Match, terms_of
+from recommender.reasons.match import Match
+from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Candidate, Candidates
 from recommender.workspace import Workspace
 
@@ -25,7 +28,8 @@ def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> C
     open_jobs = scorer.eligible(Filters(as_of=filters.as_of))
     if row is None or not open_jobs[row]:
         raise InputError(f"Job {job_id} is closed, has expired, or has nothing to match on.")
-    people = _nearest(workspace, scorer, row, max(config.POOL, k), filters)
+    index = workspace.serving.people(scorer.model)
+    people = _nearest(workspace.graph, scorer, index, row, max(config.POOL, k), filters)
     profiles = [profile for profile in scorer.profiles(list(people.values())) if profile.items]
     fits = scorer.fits_of(profiles, open_jobs, row)
     entries = scorer.model.embedder.entries_of([job])
@@ -45,14 +49,16 @@ def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> C
                 terms=terms_of(person, filters),
             )
         )
-    return Candidates(job_id, job.name, scorer.model.version, listed)
+    place = place_as_read(index.table, filters)
+    return Candidates(**vacancy_fields(job), model_version=scorer.model.version, candidates=listed, place=place)
 
 
-def _nearest(workspace: Workspace, scorer: Scorer, job: int, size: int, filters: Filters) -> dict[str, Person]:
-    index = workspace.serving.people(scorer.model)
+def _nearest(
+    graph: Graph, scorer: Scorer, index: PeopleIndex, job: int, size: int, filters: Filters
+) -> dict[str, Person]:
     allowed = eligible("User", index.table, filters)
-    for user in dismissers(workspace.graph, scorer.jobs.ids[job]):
+    for user in dismissers(graph, [scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(job)]):
         if (row := index.row(user)) is not None:
             allowed[row] = False
     ids = [index.ids[row] for row in nearest_people(index.table, scorer.jobs.table, job, allowed, size)]
-    return {person.id: person for person in read_people(workspace.graph, ids)}
+    return {person.id: person for person in read_people(graph, ids)}

@@ -10,6 +10,7 @@ from cypher.core.progress import log
 from cypher.core.settings import Settings
 from cypher.local import backup
 from cypher.local.server import LocalServer
+from ingest import upgrading
 
 
 @dataclass(frozen=True)
@@ -96,7 +97,7 @@ def load(settings: Settings, source: Path, replace: bool) -> None:
         with backup.restoring(settings, source) as trial, closing(opening.connect(trial)) as graph:
             if not graph.state().uuid:
                 raise DatabaseError("It holds no careerkg graph.")
-            opening.upgrade(graph)
+            opening.upgrade(graph, upgrading.STEPS)
             graph.renew_identity()
     except DatabaseError as error:
         raise InputError(f"{source} was not loaded, and nothing changed. {error}") from error

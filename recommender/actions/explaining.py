@@ -14,8 +14,9 @@ from models.attribution import Game, lime_values, shap_values
 from models.ranking.items import FEEDBACK, KIND_NAMES, Profile
 from models.ranking.lists import Ranking, q_value
 from recommender.reasons import verdict
-from recommender.reasons.match import Match, terms_of
+from recommender.reasons.match import Match
 from recommender.reasons.paths import find_paths
+from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Contribution, Explanation
 from recommender.subjects import Person, resolve
 from recommender.workspace import Workspace
@@ -51,6 +52,7 @@ def explain(
         baselines = intercepts if method == "lime" else baselines
 
     entries, labels = model.embedder.entries_of(jobs), _labels(graph, profile)
+    pool, place = set(scored.pool.rows[scored.pool.valid].tolist()), place_as_read(scorer.jobs.table, filters)
     explanations = []
     for i, (job, row) in enumerate(zip(jobs, rows, strict=True)):
         standing = _standing(ranking, row, float(fits[i]))
@@ -60,11 +62,12 @@ def explain(
         match, strength = Match.of(subject.person, job, entries), model.strength.of(float(fits[i]))
         joins = find_paths(graph, model.embedder, subject, job, match, credit={c.id: c.value for c in contributions})
         barrier = verdict.barrier(job, filters, dismissed=row in profile.barred, allowed=bool(allowed[row]))
+        listed_copies = (scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(row) if copy != row and copy in pool)
+        barrier = barrier or verdict.stands_in(next(listed_copies, None))
         explanations.append(
             Explanation(
+                **vacancy_fields(job),
                 user=subject.user,
-                job=job.id,
-                title=job.name,
                 model_version=model.version,
                 rank=standing.rank,
                 q_value=standing.q_value,
@@ -80,6 +83,7 @@ def explain(
                 baseline=round(float(baselines[i]), DECIMALS),
                 contributions=contributions,
                 lime=by_lime if method == "all" else [],
+                place=place,
             )
         )
     return explanations

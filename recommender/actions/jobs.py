@@ -1,10 +1,71 @@
-"""Closing a job by hand, and opening it again."""
+"""Showing and finding jobs, closing one by hand, and opening it again."""
 
-from cypher.store import jobs
-from cypher.store.records import require
+from datetime import date
+from math import ceil
+
+from cypher.core.entities import Job, Link
+from cypher.core.errors import InputError
+from cypher.core.filters import NO_FILTERS, check_k
+from cypher.store import job_search, jobs
+from cypher.store.records import read_descriptions, read_job, read_jobs, require
+from cypher.store.taxonomy import read_concepts
+from ingest.languages import english
+from recommender.reasons.vacancy import terms_of, vacancy_fields
+from recommender.results import Found, JobListing, JobSearch, JobView
 from recommender.workspace import Workspace
+
+MOST_WORDS = 30
+LONGEST_SEARCH = 500  # characters
+MOST_PAGES = 1_000_000
 
 
 def set_open(workspace: Workspace, job: str, is_open: bool) -> None:
     require(workspace.graph, "Job", job)
     jobs.set_open(workspace.graph, job, is_open)
+
+
+def show(workspace: Workspace, id_: str) -> JobView:
+    graph = workspace.graph
+    job = read_job(graph, id_)
+    labels = {concept.id: concept.label for concept in read_concepts(graph, [link.id for link in job.links])}
+
+    def shown(links: list[Link]) -> list[Found]:
+        found = (Found(link.id, labels[link.id], link.confidence, link.evidence) for link in links if link.id in labels)
+        return sorted(found, key=lambda each: (-each.confidence, each.label))
+
+    return JobView(
+        **vacancy_fields(job),
+        terms=terms_of(job, NO_FILTERS),
+        open=job.is_open_on(date.today()),
+        description=read_descriptions(graph, [id_]).get(id_),
+        occupations=shown(job.occupations),
+        skills=shown(job.skills),
+        copies=[_listing(copy, date.today(), []) for copy in read_jobs(graph, job_search.copies_of(graph, id_))],
+    )
+
+
+def search(workspace: Workspace, text: str, page: int, k: int, closed: bool, as_of: date | None) -> JobSearch:
+    check_k(k)
+    words = [word for word in text.split() if any(map(str.isalnum, word))]
+    if len(words) > MOST_WORDS or len(text) > LONGEST_SEARCH:
+        raise InputError(f"A search may have {MOST_WORDS} words and {LONGEST_SEARCH} characters.")
+    if not 1 <= page <= MOST_PAGES:
+        raise InputError(f"The page must be between 1 and {MOST_PAGES:,}.")
+    graph, today = workspace.graph, as_of or date.today()
+    found = job_search.Page(0, [])
+    if graph.state().uuid and (words or not text.strip()):
+        found = job_search.search_jobs(graph, list(map(_forms, words)), (page - 1) * k, k, today, closed)
+    stored = {job.id: job for job in read_jobs(graph, [first for first, *_ in found.adverts])}
+    listed = [_listing(stored[first], today, copies) for first, *copies in found.adverts if first in stored]
+    return JobSearch(words=text, total=found.total, page=page, pages=ceil(found.total / k), jobs=listed)
+
+
+def _forms(word: str) -> list[str]:
+    """As it is typed, and in the singular or plural."""
+    word = word.strip(english.PUNCTUATION)
+    others = (ending.sub(other, word.lower()) for ending, other in english.OTHER_NUMBER if len(word) > 3)
+    return list(dict.fromkeys([word.lower(), *others]))
+
+
+def _listing(job: Job, today: date, copies: list[str]) -> JobListing:
+    return JobListing(**vacancy_fields(job), terms=terms_of(job, NO_FILTERS), open=job.is_open_on(today), copies=copies)

@@ -10,9 +10,9 @@ from cypher.store.erasure import erased_among
 from cypher.store.statistics import counts
 from ingest.loader import Load, run_load
 from ingest.summary import Summary
-from ingest.values.places import known_place
 from models import write_back
 from models.cluster import linker
+from recommender.subjects import home_place
 from recommender.workspace import Workspace
 
 RANKED_AT_ONCE = 1000  # people; after a larger load, their stored rankings wait for `refresh` or `train`
@@ -57,7 +57,7 @@ def store_cv(workspace: Workspace, text: str, user: str, location: str, replace:
     user = user.strip() or f"cv_{secrets.token_hex(4)}"
     row = {"id": user, "text": text}
     if location.strip():
-        known_place(location)
+        home_place(workspace, location)
         row["location"] = location
     try:
         summary = ingest(workspace, Load(users=[[row]], replace=replace))

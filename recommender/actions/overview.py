@@ -1,6 +1,5 @@
 """What a graph holds."""
 
-from cypher.core.entities import Side
 from cypher.store import rankings, records, statistics
 from recommender.workspace import Workspace
 
@@ -15,8 +14,8 @@ def model_version(workspace: Workspace) -> str | None:
     return workspace.graph.state().model_version
 
 
-def search(workspace: Workspace, side: Side, text: str, limit: int) -> list[records.Listed]:
-    return records.search(workspace.graph, side, text, limit)
+def search_people(workspace: Workspace, text: str, limit: int) -> list[records.Listed]:
+    return records.search_people(workspace.graph, text, limit)
 
 
 def someone_ranked(workspace: Workspace) -> str | None:

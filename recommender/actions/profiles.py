@@ -1,11 +1,18 @@
 """A person's skills and occupations: finding them in a text, showing them, and correcting them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cypher.core.entities import Link
 from cypher.store import people
 from cypher.store.records import read_person, require
+from cypher.store.requirements import in_order
 from ingest.linking.linker import Document
+from ingest.own_licences import stored_licences
+from ingest.parsing.requirements.advert import requirements_of
+from ingest.parsing.requirements.licences import LicenceTable
+from ingest.resolving import description_of
+from ingest.rows.adverts import title_of_document
 from recommender.reasons.match import found
 from recommender.reasons.occupations import occupations_of
 from recommender.results import Found, ProfileView
@@ -15,15 +22,19 @@ from recommender.workspace import Workspace
 
 def extract(workspace: Workspace, text: str, job: bool) -> ProfileView:
     linker = workspace.knowledge().linker
-    document = Document("Job", text, title=text.strip().split("\n")[0][:200]) if job else Document("User", text)
-    linked = linker.link([document])[0]
+    title = title_of_document(text) if job else ""
+    linked = linker.link([Document("Job" if job else "User", text, title=title)])[0]
     labels = {skill.id: skill.label for skill in linker.matcher.skills}
     labels |= {occupation.id: occupation.label for occupation in linker.matcher.occupations}
 
     def shown(links: list[Link]) -> list[Found]:
         return [Found(link.id, labels[link.id], link.confidence, link.evidence) for link in links]
 
-    return ProfileView(None, shown(linked.skills), shown(linked.occupations))
+    view = ProfileView(None, shown(linked.skills), shown(linked.occupations))
+    if not job:
+        return view
+    asked = requirements_of(title, description_of(text), {}, LicenceTable(stored_licences(workspace.graph)))
+    return replace(view, requirements=in_order(asked))
 
 
 def profile(workspace: Workspace, user: str) -> ProfileView:

@@ -13,9 +13,10 @@ from cypher.store.rankings import Ranked
 from cypher.store.records import read_ids, read_jobs
 from cypher.store.served import Served, log_ranking
 from models.cluster import ranker
-from models.ranking.model import Model
+from models.ranking.scorer import Scorer
 from models.write_back import people_in_batches, rank_profiles
-from recommender.reasons.match import Match, terms_of
+from recommender.reasons.match import Match
+from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Recommendation, Recommendations
 from recommender.subjects import Person, resolve
 from recommender.workspace import Workspace
@@ -25,7 +26,7 @@ def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filte
     check_k(k)
     scorer, subject = workspace.scorer(), resolve(workspace, person)
     rankings = rank_profiles(scorer, [subject.profile(scorer)], k, filters)
-    result = _describe(workspace.graph, scorer.model, [subject.person], rankings, filters)[0]
+    result = _describe(workspace.graph, scorer, [subject.person], rankings, filters)[0]
     return replace(result, notes=subject.notes + result.notes)
 
 
@@ -54,16 +55,18 @@ def recommend_all(workspace: Workspace, k: int, filters: Filters, ray: str | Non
     graph, scorer = workspace.graph, workspace.scorer()
     to_rank, to_describe = tee(people_in_batches(graph, read_ids(graph, "User")))
     for rankings, people in zip(ranker(ray)(scorer, to_rank, k, filters), to_describe, strict=True):
-        yield from _describe(graph, scorer.model, people, rankings, filters)
+        yield from _describe(graph, scorer, people, rankings, filters)
 
 
 def _describe(
-    graph: Graph, model: Model, people: Sequence[entities.Person], rankings: Sequence[Ranked], filters: Filters
+    graph: Graph, scorer: Scorer, people: Sequence[entities.Person], rankings: Sequence[Ranked], filters: Filters
 ) -> list[Recommendations]:
     """Rankings with their titles, reasons and terms."""
     jobs = {job.id: job for job in read_jobs(graph, [id_ for ranked in rankings for id_ in ranked.jobs])}
+    model, place = scorer.model, place_as_read(scorer.jobs.table, filters)
     entries = model.embedder.entries_of(jobs.values())
     terms = {job.id: terms_of(job, filters) for job in jobs.values()}
+    vacancies = {job.id: vacancy_fields(job) for job in jobs.values()}
     results = []
     for person, ranked in zip(people, rankings, strict=True):
         listed: list[Recommendation] = []
@@ -71,8 +74,7 @@ def _describe(
             match = Match.of(person, jobs[id_], entries)
             listed.append(
                 Recommendation(
-                    job=id_,
-                    title=jobs[id_].name,
+                    **vacancies[id_],
                     rank=len(listed) + 1,
                     q_value=q_value,
                     strength=model.strength.of(fit),
@@ -82,7 +84,9 @@ def _describe(
                     terms=terms[id_],
                 )
             )
-        results.append(Recommendations(person.id or None, model.version, listed, _notes(ranked, listed, filters)))
+        results.append(
+            Recommendations(person.id or None, model.version, listed, _notes(ranked, listed, filters), place)
+        )
     return results
 
 

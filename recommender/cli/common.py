@@ -147,7 +147,7 @@ def k_option(default: int = 5) -> Callable[[Command], Command]:
 
 def filter_options(*salary_names: str) -> Callable[[Command], Command]:
     return options(
-        click.option("--location", help="Only in this city, region or country."),
+        click.option("--location", help="Only in this town, county, region or country."),
         click.option("--remote/--no-remote", default=None, help="Only remote work, or none."),
         click.option(
             *salary_names,

@@ -44,7 +44,13 @@ def demo() -> None:
 @click.option("--esco", type=FILE, multiple=True, help="An ESCO zip or folder, or the word download. Repeatable.")
 @click.option("--skills", type=FILE, multiple=True, help="Your own skills and aliases.")
 @click.option("--users", type=FILE, multiple=True, help="People: a table, a CV, or a folder of CVs.")
-@click.option("--jobs", type=FILE, multiple=True, help="Vacancies: CSV, TSV, XLSX, JSON or JSON Lines.")
+@click.option(
+    "--jobs", type=FILE, multiple=True, help="Vacancies: a table, a JSON or XML feed, a web page, or a folder."
+)
+@click.option(
+    "--licences", type=FILE, multiple=True, help="Your own licences, their names, and the jobs that need them."
+)
+@click.option("--keep", multiple=True, metavar="HEADER", help="Keep this further column of each job. Repeatable.")
 @click.option(
     "--column", "columns", multiple=True, metavar="FIELD=HEADER", callback=pairs, help="Say which column holds a field."
 )
@@ -55,13 +61,14 @@ def demo() -> None:
 @click.option("--source", metavar="NAME", help="Name this feed, so that it may update its own records later.")
 @click.option("--replace", is_flag=True, help="Overwrite stored records with the same ids, whoever wrote them.")
 @click.option("--full-feed", is_flag=True, help="Close the jobs of --source that this load does not list.")
+@click.option("--confirm-closing", is_flag=True, help="Let --full-feed close more than half of them.")
 @click.option("--dry-run", is_flag=True, help="Check the files and show what would change.")
 @as_of_option
 @ray_option
 def ingest(folder: Path | None, **given: Any) -> None:
     """Add or update the taxonomy, people and jobs. FOLDER holds cvs.json, skills.json and jvs.json."""
-    if not (folder or any(given[name] for name in ("esco", "skills", "users", "jobs"))):
-        raise click.UsageError("Give a FOLDER, or --esco, --skills, --users or --jobs.")
+    if not (folder or any(given[name] for name in ("esco", "skills", "licences", "users", "jobs"))):
+        raise click.UsageError("Give a FOLDER, or --esco, --skills, --licences, --users or --jobs.")
     from recommender.actions import overview
 
     kg = connect(own_settings())

@@ -1,8 +1,11 @@
 """Results in the terminal."""
 
 import shutil
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
+
+import click
 
 from recommender.cli.common import printable
 from recommender.results import (
@@ -12,11 +15,14 @@ from recommender.results import (
     GraphPath,
     ProfileView,
     Recommendations,
+    Requirement,
     Summary,
     Terms,
+    Vacancy,
 )
 
 _COLOURS = {"strong": "green", "fair": "yellow", "weak": "red"}
+_LONGEST_NOTE = 200  # characters, in a list
 Cell = object | tuple[str, str]  # text, or text and its style
 
 
@@ -54,17 +60,46 @@ def some(labels: Sequence[str], most: int = 4) -> str:
     return f"{shown} (+{len(labels) - most} more)" if len(labels) > most else shown
 
 
-def _about(title: str, id_: str, terms: Terms) -> str:
-    return "\n".join(filter(None, [title, ", ".join(filter(None, [id_, *terms.words]))]))
+def _lines(*lines: str | None) -> str:
+    return "\n".join(filter(None, lines))
+
+
+def about(job: Vacancy, terms: Terms) -> str:
+    """A job in a few lines, without the way to apply."""
+    facts = ", ".join([job.job, *terms.words, *job.posting_words])
+    kept = (f"{header}: {_short(text)}" for header, text in job.kept.items())
+    return _lines(job.title, job.employer, facts, *kept, f"Asks: {'; '.join(job.asks)}" if job.asks else None)
+
+
+def _short(text: str) -> str:
+    return textwrap.shorten(text, _LONGEST_NOTE, placeholder="…")
+
+
+def way_to_apply(job: Vacancy, lead: str = "") -> None:
+    """On a line of its own and not folded, so that a terminal can open the link."""
+    if way := job.url or (job.how_to_apply and _short(job.how_to_apply)):
+        click.echo(printable(f"{lead}Apply: {way}"))
+
+
+def place(as_read: str | None) -> None:
+    if as_read:
+        line(f"Only in {as_read}.", "dim")
+
+
+def requirements(asked: Sequence[Requirement]) -> None:
+    sources = {"column": "the publisher's column: ", "title": "the title: ", "implied": "implied by: ", "text": ""}
+    if asked:
+        table(["Requirement", "From"], [(each.words, f"{sources[each.basis]}“{each.evidence}”") for each in asked])
 
 
 def recommendations(result: Recommendations) -> None:
     line(f"Jobs for {result.user or 'this profile'}", "bold")
+    place(result.place)
     if result.recommendations:
         rows = [
             (
                 r.rank,
-                _about(r.title, r.job, r.terms),
+                about(r, r.terms),
                 f"{r.q_value:.3f}",
                 (r.strength, _COLOURS[r.strength]),
                 some(r.matched_skills),
@@ -73,16 +108,21 @@ def recommendations(result: Recommendations) -> None:
             for r in result.recommendations
         ]
         table(["#", "Job", "Q-value", "Match", "Matched skills", "Missing skills"], rows, spaced=True)
+    for job in result.recommendations:
+        way_to_apply(job, f"{job.rank}. ")
     for note in result.notes:
         line(note, "yellow")
 
 
 def candidates(result: Candidates) -> None:
-    line(f"Candidates for {result.title} ({result.job})", "bold")
+    line(f"Candidates for {result.title}{f' at {result.employer}' if result.employer else ''} ({result.job})", "bold")
+    if result.asks:
+        line(f"Asks: {'; '.join(result.asks)}")
+    place(result.place)
     rows = [
         (
             c.rank,
-            _about(c.user, "", c.terms),
+            _lines(c.user, ", ".join(c.terms.words)),
             f"{c.fit:.3f}",
             (c.strength, _COLOURS[c.strength]),
             c.reason,
@@ -107,9 +147,14 @@ def _bar(value: float, largest: float) -> tuple[str, str]:
 
 
 def explanation(result: Explanation) -> None:
-    place = f", place {result.rank}" if result.rank else ""
-    line(f"{result.title} ({result.job}): Q-value {result.q_value:.3f}{place}", "bold")
+    rank = f", place {result.rank}" if result.rank else ""
+    line(f"{result.title} ({result.job}): Q-value {result.q_value:.3f}{rank}", "bold")
+    if facts := ", ".join(filter(None, [result.employer, *result.terms.words, *result.posting_words])):
+        line(facts)
+    way_to_apply(result)
+    place(result.place)
     line(" ".join(filter(None, [result.sentence, result.why_not])))
+    requirements(result.requirements)
     rows: list[tuple[Cell, ...]] = [(("matched", "green"), s.label, s.evidence) for s in result.matched_skills]
     rows += [
         (("related", "yellow"), f"{r.wanted} (you have: {r.held.label})", r.held.evidence)
@@ -136,6 +181,7 @@ def _contributions(result: Explanation) -> None:
 
 
 def advice(result: Advice) -> None:
+    place(result.place)
     if result.skills:
         rows = [(s.label, s.jobs_opened, s.jobs_asking, f"{s.gain:+.3f}", "; ".join(s.examples)) for s in result.skills]
         table(["Skill to learn", "Jobs opened", "Near jobs that ask", "Gain in fit", "Such as"], rows)
@@ -160,6 +206,7 @@ def profile(result: ProfileView) -> None:
             )
         else:
             line(f"No {name.lower()} found.")
+    requirements(result.requirements)
 
 
 def summary(result: Summary) -> None:

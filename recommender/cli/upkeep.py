@@ -1,17 +1,36 @@
 """Commands that keep the graph current, and the service."""
 
+from datetime import date
 from pathlib import Path
 
 import click
 import orjson
 
 from cypher.core.entities import FEEDBACK_KINDS
-from recommender.cli import show
-from recommender.cli.common import FILE, command, connect, emit, say
+from recommender.cli import show, show_jobs
+from recommender.cli.common import FILE, as_of_option, command, connect, emit, k_option, say
 
-job = click.Group("job", help="Close a job, or open it again.")
+job = click.Group("job", help="Find a job, see it whole, close it, or open it again.")
 user = click.Group("user", help="See, correct, export or erase what is held on a person.")
 id_argument = click.argument("id_", metavar="ID")
+
+
+@command("search", job)
+@click.argument("words", nargs=-1)
+@click.option("--page", type=click.IntRange(1), default=1, show_default=True)
+@k_option(20)
+@click.option("--closed", is_flag=True, help="Also jobs that are closed or have expired.")
+@as_of_option
+def search_jobs(words: tuple[str, ...], page: int, k: int, closed: bool, as_of: date | None) -> None:
+    """Open jobs with all these WORDS, in any order, in their title, employer, place or advert."""
+    emit(connect().search_jobs(" ".join(words), page=page, k=k, closed=closed, as_of=as_of), show_jobs.search)
+
+
+@command("show", job)
+@id_argument
+def show_job(id_: str) -> None:
+    """A job's advert, employer, way to apply and requirements."""
+    emit(connect().job(id_), show_jobs.job)
 
 
 @command("close", job)

@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass
+from datetime import date, timedelta
 from pathlib import Path
 
 from cypher.core.concepts import Concept, Edge
@@ -12,6 +13,9 @@ from ingest.linking.vocabulary import own_id
 TOWNS = ("Leeds", "Manchester", "Bristol", "Birmingham", "London")
 DESK_SECTORS = ("software and IT", "data and research", "finance", "marketing and design")
 LEVELS = (("Junior ", 0.85), ("", 1.0), ("", 1.0), ("", 1.05), ("Senior ", 1.25))
+EMPLOYERS = ("Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Rowan", "Willow")  # each "... Example Ltd"
+NEWEST = date(2026, 12, 18)
+DEGREE_FROM, EXPERIENCE_FROM = 38_000, 27_000  # pounds a year
 
 
 @dataclass(frozen=True)
@@ -82,6 +86,30 @@ def _job(number: int, role: Role, rng: random.Random) -> Row:
     }
 
 
+def _advert(job: Row, role: Role, rng: random.Random) -> Row:
+    """The job with an employer, a link and an advert that says who may apply."""
+    employer = f"{rng.choice(EMPLOYERS)} Example Ltd"
+    lines = [f"{employer} has an opening in {job['location'].split(',')[0]}."]
+    if job["title"].startswith("Junior") or role.pay < EXPERIENCE_FROM:
+        lines.append("No experience is needed.")
+    else:
+        years = rng.randint(5, 7) if job["title"].startswith("Senior") else rng.randint(2, 3)
+        lines.append(f"You have at least {years} years of experience.")
+    if role.pay >= DEGREE_FROM and role.code.startswith(("1", "2")):
+        lines.append(
+            rng.choice(["You need a degree.", "You need a degree or equivalent experience.", "A degree is preferred."])
+        )
+    extras = ["A full driving licence is required.", "Fluent Polish is an advantage.", "Open to existing staff only."]
+    lines += [line for line in extras if rng.random() < 0.06]
+    return job | {
+        "employer": employer,
+        "url": f"https://jobs.example.org/{job['id']}",
+        "description": "\n".join(lines),
+        "posted": (NEWEST - timedelta(days=rng.randrange(45))).isoformat(),
+        "positions": rng.choices([1, 2, 5], [8, 2, 1])[0],
+    }
+
+
 def _person(number: int, role: Role, earlier: Role, rng: random.Random) -> Row:
     def duties(of: Role, count: int) -> str:
         skills = rng.sample(of.essential, count)
@@ -100,7 +128,7 @@ def _person(number: int, role: Role, earlier: Role, rng: random.Random) -> Row:
     return {"id": f"user_{number}", "text": "\n".join(lines), "location": f"{rng.choice(TOWNS)}, UK"}
 
 
-def records(seed: int = 0, people: int = 120, jobs: int = 210) -> tuple[list[Row], list[Row]]:
+def bare_records(seed: int = 0, people: int = 120, jobs: int = 210) -> tuple[list[Row], list[Row]]:
     """People as short CVs, each with an earlier job in the same sector that paid no more, and vacancies."""
     rng, every = random.Random(seed), roles()
     persons = []
@@ -109,3 +137,10 @@ def records(seed: int = 0, people: int = 120, jobs: int = 210) -> tuple[list[Row
         earlier = rng.choice([other for other in every if other.sector == role.sector and other.pay <= role.pay])
         persons.append(_person(number, role, earlier, rng))
     return persons, [_job(number, every[number % len(every)], rng) for number in range(1, jobs + 1)]
+
+
+def records(seed: int = 0, people: int = 120, jobs: int = 210) -> tuple[list[Row], list[Row]]:
+    """The same, with each vacancy's advert."""
+    persons, vacancies = bare_records(seed, people, jobs)
+    rng, every = random.Random(seed), roles()
+    return persons, [_advert(job, every[number % len(every)], rng) for number, job in enumerate(vacancies, 1)]

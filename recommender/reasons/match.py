@@ -1,15 +1,13 @@
-"""What a person and a job share, what is missing, and the terms of each."""
+"""What a person and a job share, and what is missing."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from cypher.core.entities import Entity, Job, Link, Pay, Person
-from cypher.core.filters import Filters
+from cypher.core.entities import Job, Link, Person
 from ingest.linking.vocabulary import bare
-from ingest.values.pay import parse_pay
 from models.ranking.embedder import Entry
 from models.ranking.items import link_weight
-from recommender.results import Found, Terms
+from recommender.results import Found
 
 NAMED_SKILLS = 3
 
@@ -66,31 +64,3 @@ def found(link: Link, entries: Mapping[str, Entry]) -> Found:
 def in_words(labels: Sequence[str]) -> str:
     *others, last = [f"“{bare(label)}”" for label in labels]
     return f"{', '.join(others)} and {last}" if others else last
-
-
-def terms_of(entity: Entity, filters: Filters) -> Terms:
-    conditions, pay = entity.conditions, entity.conditions.pay
-    comparable = None
-    if filters.salary:
-        comparable = pay.period is not None and parse_pay(filters.salary).currency in (None, pay.currency)
-    return Terms(
-        location=conditions.location,
-        remote=conditions.remote,
-        employment_type=conditions.employment_type,
-        salary=_pay_in_words(pay),
-        salary_comparable=comparable,
-        closes=entity.closes.isoformat() if isinstance(entity, Job) and entity.closes else None,
-    )
-
-
-def _pay_in_words(pay: Pay) -> str | None:
-    amounts = [f"{amount:,.2f}".removesuffix(".00") for amount in (pay.low, pay.high) if amount is not None]
-    if not amounts:
-        return None
-    words = ["up to"] if pay.low is None else []
-    words.append("–".join(dict.fromkeys(amounts)))
-    if pay.currency:
-        words.append(pay.currency)
-    if pay.period:
-        words.append(f"per {pay.period}")
-    return " ".join(words)

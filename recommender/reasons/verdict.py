@@ -42,6 +42,10 @@ def barrier(job: Job, filters: Filters, *, dismissed: bool, allowed: bool) -> st
     return None if allowed else "It is not offered because it does not pass the filters."
 
 
+def stands_in(copy: str | None) -> str | None:
+    return f"It is the same advert as {copy}, which takes its place in the list." if copy else None
+
+
 def shortfall(standing: Standing, match: Match, contributions: Sequence[Contribution]) -> str | None:
     rank, q, redundancy, best = standing
     if best is None or (rank is not None and rank <= TOP_PLACES):

@@ -9,9 +9,18 @@ from cypher.core.limits import MAX_TEXT_CHARACTERS
 from recommender.actions import overview
 from recommender.actions.loading import store_cv
 from recommender.actions.recommending import recommend_and_log
-from recommender.results import Advice, Candidates, Explanation, ProfileView, Recommendations, Summary
+from recommender.results import (
+    Advice,
+    Candidates,
+    Explanation,
+    JobSearch,
+    JobView,
+    ProfileView,
+    Recommendations,
+    Summary,
+)
 from recommender.subjects import Person
-from recommender.web.service import KG, SOURCE, Filtering, Id, K, Tried, upload_text
+from recommender.web.service import KG, SOURCE, Filtering, Id, K, Page, Search, Tried, upload_text
 
 router = APIRouter(prefix="/api")
 Text = Annotated[str, Field(max_length=500)]
@@ -145,9 +154,34 @@ def served_rankings(kg: KG, user: Id) -> list[dict[str, Any]]:
 
 
 @router.put("/jobs")
-def put_jobs(kg: KG, jobs: Rows, source: Source = SOURCE, replace: bool = False, full_feed: bool = False) -> Summary:
-    """Add or change jobs, as rows of a jobs file or as JobPostings. `full_feed` closes the source's other jobs."""
-    return kg.ingest(jobs=jobs, source=source, replace=replace, full_feed=full_feed)
+def put_jobs(
+    kg: KG,
+    jobs: Rows,
+    source: Source = SOURCE,
+    replace: bool = False,
+    full_feed: bool = False,
+    confirm_closing: Annotated[bool, Query(description="Let `full_feed` close more than half of them.")] = False,
+    keep: Annotated[tuple[Text, ...], Query(max_length=50, description="Further fields to keep.")] = (),
+) -> Summary:
+    """Add or change jobs, as rows of a jobs file, JobPostings or a feed's own objects.
+
+    `full_feed` closes the source's other jobs.
+    """
+    return kg.ingest(
+        jobs=jobs, source=source, replace=replace, full_feed=full_feed, confirm_closing=confirm_closing, keep=keep
+    )
+
+
+@router.get("/jobs")
+def search_jobs(kg: KG, q: Search = "", page: Page = 1, k: K = 20, closed: bool = False) -> JobSearch:
+    """Open jobs with all these words, in any order, with a count and pages."""
+    return kg.search_jobs(q, page=page, k=k, closed=closed)
+
+
+@router.get("/job")
+def job(kg: KG, job: Id) -> JobView:
+    """A job's advert, employer, way to apply, requirements and copies."""
+    return kg.job(job)
 
 
 @router.post("/job/close", status_code=204)

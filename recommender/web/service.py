@@ -39,6 +39,8 @@ KG = Annotated[CareerKG, Depends(_graph)]
 Filtering = Annotated[Filters, Depends(_filters)]
 K = Annotated[int, Query(ge=1, le=MAX_K)]
 Id = Annotated[str, Query(min_length=1, max_length=MAX_ID_CHARACTERS)]
+Search = Annotated[str, Query(max_length=200)]
+Page = Annotated[int, Query(ge=1, le=100_000)]
 Tried = Annotated[tuple[str, ...], Query(max_length=20, description="Skills to try as if they were learnt.")]
 
 

@@ -8,7 +8,7 @@ from fastapi import APIRouter, Form, Query, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from cypher.core.entities import EMPLOYMENT_TYPES
-from cypher.core.errors import InputError, NotFoundError
+from cypher.core.errors import InputError, NotFoundError, NotReadyError
 from cypher.core.filters import Filters
 from recommender.actions import overview
 from recommender.actions.feedback import applied_for
@@ -16,17 +16,16 @@ from recommender.actions.loading import store_cv
 from recommender.actions.recommending import recommend_and_log
 from recommender.pages import link, render
 from recommender.subjects import Person
-from recommender.web.service import KG, MAX_K, Filtering, Id, K, Tried, upload_text
+from recommender.web.service import KG, MAX_K, Filtering, Id, K, Page, Search, Tried, upload_text
 
 PEOPLE_LISTED = 12
-JOBS_LISTED = 30
+JOBS_LISTED = 20
 JOBS_IN_PLAN = 5
 SKILLS_ADVISED = 4
 HISTORY_SHOWN = 200
 
 router = APIRouter(include_in_schema=False)
 Field = Annotated[str, Form(max_length=2000)]
-Search = Annotated[str, Query(max_length=200)]
 
 
 def page(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
@@ -45,7 +44,7 @@ def _back(query: str, anchor: str) -> RedirectResponse:
 
 @router.get("/")
 def home(request: Request, kg: KG, q: Search = "") -> HTMLResponse:
-    people = overview.search(kg.workspace, "User", q, PEOPLE_LISTED)
+    people = overview.search_people(kg.workspace, q, PEOPLE_LISTED)
     return page(request, "home.html", q=q, people=people, counts=overview.counts(kg.workspace))
 
 
@@ -135,13 +134,20 @@ def history(request: Request, kg: KG, user: Id) -> HTMLResponse:
 
 
 @router.get("/jobs")
-def jobs(request: Request, kg: KG, q: Search = "") -> HTMLResponse:
-    return page(request, "jobs.html", q=q, jobs=overview.search(kg.workspace, "Job", q, JOBS_LISTED))
+def jobs(
+    request: Request, kg: KG, q: Search = "", number: Annotated[Page, Query(alias="page")] = 1, closed: bool = False
+) -> HTMLResponse:
+    return page(request, "jobs.html", closed=closed, found=kg.search_jobs(q, page=number, k=JOBS_LISTED, closed=closed))
 
 
 @router.get("/job")
-def job_candidates(request: Request, kg: KG, job: Id, filters: Filtering, k: K = 10) -> HTMLResponse:
-    return page(request, "candidates.html", view=asdict(filters), result=kg.candidates(job, k, filters))
+def job(request: Request, kg: KG, job: Id, filters: Filtering, k: K = 10) -> HTMLResponse:
+    vacancy, result, problem = kg.job(job), None, None
+    try:
+        result = kg.candidates(job, k, filters)
+    except (InputError, NotReadyError) as error:  # a closed job or a mistyped filter: the advert is still shown
+        problem = str(error)
+    return page(request, "job.html", view=asdict(filters), job=vacancy, result=result, problem=problem)
 
 
 @router.get("/docs")

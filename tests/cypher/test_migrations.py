@@ -13,20 +13,52 @@ from cypher.core.settings import Settings
 from cypher.local import backup
 from cypher.opening import connect
 from recommender import CareerKG
-from recommender.demo.sample import records
-from tests.support import cli, cli_json, held, jobs_of, read_pay_better, start, wipe
+from recommender.demo.sample import bare_records
+from tests.support import cli, cli_json, held, jobs_of, load_taxonomy, start, wipe
 
 # Everything that users stored, which is all but our own bookkeeping.
 CONTENT = """
 MATCH (n:!CareerKG&!TrainingLease)
-WITH n, ['digest', 'content_digest', 'reader', 'layout', 'features'] AS ours
+WITH n, ['digest', 'content_digest', 'reader', 'layout', 'features', 'point', 'county', 'former_region'] AS ours
 WITH n, [key IN keys(n) WHERE NOT key IN ours OR n:Erasure] AS kept
 RETURN labels(n), COLLECT { UNWIND kept AS key RETURN [key, n[key]] ORDER BY key },
        COLLECT { MATCH (n)-[r]->(m) RETURN [type(r), m.id, properties(r)] ORDER BY type(r), m.id, r.kind }
 ORDER BY labels(n), n.id, n.position
 """
+# Rows, and what release 0.1.0 stored for them.
+NAMED = [
+    {
+        "id": "shift",
+        "title": "Packer",
+        "salary": "£26,000 night or day shift",
+        "location": "Hull",
+        "skills": ["soup"],
+        "closes": "2031-01-31",
+    },
+    {"id": "bavaria", "title": "Cook", "location": "Augsburg, Germany", "status": "Ended", "employer": "A kitchen"},
+    {"id": "feed", "title": "Baker", "content": "Make soup."},
+]
+UNNAMED = [{"title": "Chef", "salary": "DOE + 401k", "location": town} for town in ("Leeds", "York, UK")]
+PEOPLE = [{"id": "u", "salary": "20-25 lakhs", "location": "Regensburg", "skills": ["soup"]}]
+STORED = """
+CREATE (:User {id: 'u', digest: 'a0f4ba659d00a025426915a1', location: 'Regensburg, DE', country: 'DE',
+               region: 'DE-Bavaria', city: 'Regensburg', salary_min: 20.0, salary_max: 25.0, salary_currency: 'EUR'}),
+       (:Job {id: 'shift', digest: 'd0616a38a2afe5e3b960ca10', title: 'Packer', open: false, closed_by_hand: true,
+              location: 'Hull', country: 'CA', region: 'CA-ON', city: 'Hull', closes: date('2031-01-31'),
+              salary_min: 26000.0, salary_max: 26000.0, salary_period: 'day', salary_currency: 'GBP',
+              salary_yearly: 6760000.0}),
+       (:Job {id: 'bavaria', digest: 'c3a5ce7d79ae96ae1380cb48', title: 'Cook', open: true,
+              location: 'Augsburg, Germany', country: 'DE', region: 'DE-Bavaria', city: 'Augsburg'}),
+       (:Job {id: 'feed', digest: '38b0f7996561f722207b43d8', title: 'Baker', open: true})
+FOREACH (row IN [['390b0e9258af457f21e776c8', 'Leeds', 'Leeds'], ['ac0689a78c1222d03992b41e', 'York, UK', 'York']] |
+  CREATE (:Job {id: 'job_' + left(row[0], 10), digest: row[0], title: 'Chef', open: true, location: row[1],
+                country: 'GB', region: 'GB-ENG', city: row[2], salary_min: 401000.0, salary_max: 401000.0,
+                salary_period: 'year', salary_currency: 'GBP', salary_yearly: 401000.0}))
+"""
 TO_FORMAT_1 = [
-    "MATCH (n:User|Job) SET n.digest = n.content_digest REMOVE n.content_digest, n.reader, n.read_with, n.only_cv",
+    "MATCH (n:User|Job) SET n.digest = coalesce(n.content_digest, n.digest) "
+    "REMOVE n.content_digest, n.reader, n.read_with, n.only_cv, n.point, n.county",
+    "DROP INDEX job_words",
     "MATCH (m:Model) REMOVE m.layout, m.features",
     "MATCH (c:Skill|Occupation) REMOVE c.language",
     "MATCH (g:CareerKG) SET g.format = 1",
@@ -48,9 +80,12 @@ def check_the_released_sample(home):
         stored = kg.query("MATCH (u:User) RETURN u.id AS id, u.model_version AS version")
         assert len(stored) == 120
         assert kg.recommend("user_1").model_version == stored[0]["version"]  # the model still fits, and so stays
-        people, jobs = records()
+        assert kg.query("MATCH (n:User|Job) WHERE n.city IS NOT NULL AND n.point IS NULL RETURN n") == []
+        assert kg.search_jobs("nurse registered").total == 5
+        people, jobs = bare_records()
         summary = kg.ingest(users=people, jobs=jobs)  # by a load that owns none of them
-        assert (summary.added, summary.updated, summary.skipped) == (0, 0, 330)
+        assert (summary.added, summary.updated, summary.skipped) == (0, 329, 1)
+        assert "nursing registration" in kg.search_jobs("nurse registered").jobs[0].asks
         assert "1 erased people" in summary.warnings[0]
         with pytest.raises(ConflictError):
             kg.ingest(jobs=[{"id": "v1", "title": "Something else"}], source="demo")
@@ -103,6 +138,7 @@ def as_format_1(empty):
 
     yield downgrade
     wipe(empty)
+    empty.workspace.graph.update_schema()
 
 
 def test_an_upgrade_that_is_cut_short_after_any_step_carries_on(small, as_format_1, monkeypatch):
@@ -120,31 +156,29 @@ def test_an_upgrade_that_is_cut_short_after_any_step_carries_on(small, as_format
     with CareerKG(settings) as kg:
         assert kg.workspace.graph.state().upgrading_from is None
         assert kg.recommend("user_1") == expected
-        people, jobs = records(seed=1, people=42, jobs=126)
-        assert kg.ingest(users=people, jobs=jobs).skipped == 42 + 126
-        assert kg.query("MATCH (n:User|Job) WHERE n.digest IS NULL RETURN n.id") == []
+        assert kg.query("MATCH (n:User|Job) WHERE n.point IS NULL OR n.content_digest IS NULL RETURN n.id") == []
 
 
-def test_a_better_reader_recognises_what_format_1_stored(empty, as_format_1, monkeypatch):
-    named = [{"id": "j", "title": "Cook", "salary": "30 grand", "skills": ["soup"], "closes": "2031-01-31"}]
-    unnamed = [{"title": "Chef", "salary": "40 grand", "location": town} for town in ("Leeds", "York")]
-    people = [{"id": "u", "salary": "20 grand", "skills": ["soup"]}]
-    empty.ingest(jobs=named, users=people)
-    empty.ingest(jobs=unnamed)
-    empty.close_job("j")
-    towns = "MATCH (j:Job) RETURN j.id, j.location ORDER BY j.id"
-    before = empty.query(towns)
+def test_todays_reader_recognises_and_mends_what_format_1_misread(empty, as_format_1):
+    load_taxonomy(empty)
+    empty.workspace.graph.write(STORED)
     with CareerKG(as_format_1()) as kg:
-        with pytest.raises(ConflictError):  # while the reader is the same, any difference is a change
-            kg.ingest(jobs=[named[0] | {"salary": "31 grand"}])
-        read_pay_better(monkeypatch)
-        with pytest.raises(ConflictError):
-            kg.ingest(jobs=[named[0] | {"skills": ["bread"]}])
-        assert (kg.ingest(jobs=named, users=people).updated, kg.ingest(jobs=unnamed).updated) == (2, 2)
-        rows = kg.query("MATCH (n:User|Job) RETURN [n.salary_max, n.open] AS n ORDER BY n")
-        assert [row["n"] for row in rows] == [[20_000, None], [30_000, False], [40_000, True], [40_000, True]]
-        assert kg.ingest(jobs=unnamed).skipped == 2
-        assert kg.query(towns) == before
+        assert kg.query("MATCH (n {country: 'DE'}) RETURN DISTINCT n.region AS region") == [{"region": "DE-BY"}]
+        for change in ({"salary": "£27,000 night or day shift"}, {"skills": ["bread"]}, {"location": "Derby"}):
+            with pytest.raises(ConflictError):
+                kg.ingest(jobs=[NAMED[0] | change])
+        assert (kg.ingest(jobs=NAMED, users=PEOPLE).updated, kg.ingest(jobs=UNNAMED).updated) == (4, 2)
+        rows = kg.query(
+            "MATCH (n:User|Job) RETURN n.id AS id, [n.country, n.salary_yearly, n.open, n.description] AS n"
+        )
+        assert {row["id"]: row["n"] for row in rows} == {
+            "u": ["DE", 2_500_000, None, None],
+            "shift": ["GB", 26_000, False, None],
+            "bavaria": ["DE", None, False, None],
+            "feed": [None, None, True, "Make soup."],
+            **{id_: ["GB", None, True, None] for id_ in ("job_390b0e9258", "job_ac0689a78c")},
+        }
+        assert (kg.ingest(jobs=NAMED, users=PEOPLE).skipped, kg.ingest(jobs=UNNAMED).skipped) == (4, 2)
 
 
 def test_labels_that_format_1_left_behind_are_removed_and_esco_is_marked(empty, as_format_1):

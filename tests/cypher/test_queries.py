@@ -22,14 +22,33 @@ def market(shared_home):
         load_taxonomy(kg)
         analyst = {"title": "Data Analyst", "occupations": ["data analyst"]}
         people = [
-            {"id": "ana", "skills": ["SQL", "statistics"], "occupations": ["data analyst"]},
+            {"id": "ana", "skills": ["SQL", "statistics"], "occupations": ["data analyst"], "town": "Leeds"},
             {"id": "twin", "skills": ["SQL", "statistics", "Python"], "occupations": ["data analyst"]},
             {"id": "welder", "skills": ["MIG welding"]},
         ]
         jobs = [
-            {"id": "near", "skills": ["SQL", "statistics"], "optional_skills": ["Power BI"], **analyst},
-            {"id": "next", "skills": ["SQL", "Power BI", "clean data"], **analyst},
-            {"id": "weld", "title": "Welder", "skills": ["MIG welding"], "occupations": ["welder"]},
+            {
+                "id": "near",
+                "location": "Leeds",
+                "skills": ["SQL", "statistics"],
+                "optional_skills": ["Power BI"],
+                **analyst,
+            },
+            {
+                "id": "next",
+                "location": "London or Bradford",
+                "languages": "cy",
+                "skills": ["SQL", "Power BI", "clean data"],
+                **analyst,
+            },
+            {
+                "id": "weld",
+                "title": "Welder",
+                "location": "Hull, UK",
+                "languages": "cy",
+                "skills": ["MIG welding"],
+                "occupations": ["welder"],
+            },
             {"id": "shut", "skills": ["SQL", "Python"], "status": "filled", **analyst},
             {"id": "past", "skills": ["SQL", "Python"], "closes": "2020-01-01", **analyst},
         ]
@@ -72,6 +91,8 @@ ANSWERS = {
     ),
     "similar-people": (lambda row: row["user"], ["twin", "welder"]),
     "similar-jobs": (lambda row: (row["job"], row["cosine"] > 0.8), {("next", True), ("weld", False), ("late", False)}),
+    "jobs-near": (lambda row: (row["job"], row["km"]), [("near", 0), ("next", 14)]),
+    "requirements": (lambda row: tuple(row.values()), [("language", "Welsh", 2)]),
     "unseen-jobs": (lambda row: row["job"], ["late"]),
 }
 

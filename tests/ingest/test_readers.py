@@ -15,7 +15,7 @@ from cypher.core.errors import InputError
 from ingest.readers.columns import Columns
 from ingest.readers.documents import plain_text, read_document
 from ingest.readers.tables import delimited
-from ingest.reading import Notes, ReadOptions, RecordReader
+from tests.ingest.reading import read
 from tests.support import write_pdf
 
 HEADER = ["Job ID", "Job Title", "Description", "Requirements", "Location", "Salary", "Closing Date"]
@@ -31,12 +31,6 @@ ROWS = [
     ],
     ["8", "Chef", "Cook, and clean; daily", "", "London, UK", "0-0", "2031-02-25"],
 ]
-
-
-def read(path, side="Job", **options):
-    notes = Notes()
-    records = list(RecordReader(side, ReadOptions(**options), notes).read(path))
-    return records, notes
 
 
 def as_csv(rows, **dialect):
@@ -126,19 +120,48 @@ def test_prose_in_the_date_column_loads_as_unknown_and_is_named(tmp_path):
 
 def test_ids_as_spreadsheets_write_them(tmp_path):
     (path := tmp_path / "jobs.csv").write_text("id,title\n101.0,Cook\nNA,Chef\n1.10,Baker\n")
-    assert [job.id for job in read(path)[0]] == ["101", "NA", "1.10"]
+    assert [job.id for job in read(path)[0]] == ["1.10", "101", "NA"]
 
 
-def test_statuses_and_employment_types(tmp_path):
-    rows = [
-        "id,title,status,contract type,hours",
-        "1,A,Position filled,Permanent contract,",
-        "2,B,Open until filled,Permanent,Part time",
-    ]
-    (path := tmp_path / "jobs.csv").write_text("\n".join(rows))
-    assert [(job.advert.open, job.conditions.employment_type) for job in read(path)[0]] == [
-        (False, "full-time"),
-        (True, "part-time"),
+def test_every_sheet_of_records_is_read_and_any_other_table_is_named(tmp_path):
+    book = openpyxl.Workbook()
+    sheets = {
+        "Old": [HEADER, ROWS[0]],
+        "New": [["Title", "Ref"], ["Baker", "9"]],
+        "Towns": [["City", "Country"], ["a", "b"]],
+    }
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "jobs.xlsx")
+    jobs, notes = read(tmp_path / "jobs.xlsx")
+    assert [job.id for job in jobs] == ["007", "9"]
+    assert ["sheet Towns: passed over" in warning for warning in notes.warnings] == [True]
+
+
+def test_a_stray_cell_far_from_the_table_costs_little(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (HEADER, *ROWS):
+        book.active.append(row)
+    book.active["XFD1048576"] = " "  # 17 billion cells, for a reader that holds them all
+    book.save(tmp_path / "jobs.xlsx")
+    assert len(read(tmp_path / "jobs.xlsx")[0]) == 2
+
+
+def test_totals_and_what_pandas_writes_for_nothing(tmp_path):
+    (table := tmp_path / "people.csv").write_text("id,skills,salary\nu1,SQL,30000\nTotal,Excel,\nGrand total,2,30000\n")
+    assert [person.id for person in read(table, "User")[0]] == ["Total", "u1"]
+    (lines := tmp_path / "jobs.jsonl").write_text('{"id": 1, "title": "Cook \\ud83c", "salary": NaN}\n')
+    assert [(job.advert.title, job.conditions.pay) for job in read(lines)[0]] == [("Cook", Pay())]
+
+
+def test_a_file_with_no_text_or_pay_names_the_columns_passed_over(tmp_path):
+    (path := tmp_path / "jobs.csv").write_text("id,title,Blurb,Money\n1,Cook,Make soup,20000\n2,Chef")
+    assert [warning.split(": ", 1)[1][:60] for warning in read(path)[1].warnings] == [
+        "the file ends before this row does, so it may have been cut ",
+        "no job has a text. The columns passed over are 'Blurb', 'Mon",
+        "no job has a salary. The columns passed over are 'Blurb', 'M",
     ]
 
 
@@ -164,6 +187,7 @@ def test_column_settles_an_unknown_header(tmp_path):
         ("a.csv", "id,title,closes\n1,Cook,01/02/2031\n", "row 2.*--date-order"),
         ("a.csv", "id,title\n1,Cook,extra\n", "row 2.*more cells"),
         ("a.csv", 'id,title\n1,"Cook\n2,Chef\n', "quotation mark"),
+        ("a.tsv", 'id\ttitle\ttext\n1\tCook\t"Soup\n2\tFitter\tPipes of 5"\n', "row 2.*quotation mark"),
         ("a.csv", "", "no records"),
         ("a.json", '[{"id": 1,\n"title"}]', "line 2"),
         ("a.jsonl", '{"id": 1, "title": "a"}\n{oops\n', "line 2"),

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cypher.core.entities import Pay, Place
+from cypher.core.entities import Pay
 from ingest.values.dates import AmbiguousDateError, date_order, parse_date
 from ingest.values.pay import parse_pay
-from ingest.values.places import find_place
+from tests.ingest.reading import read_rows
 
 FORMS = ["%Y-%m-%d", "%Y-%m-%dT23:59:00.000", "%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%b %d, %Y", "%d-%b-%Y", "%Y%m%d"]
 
@@ -52,6 +52,21 @@ def test_prose_and_parts_are_not_dates(text):
         ("£500 - £1k per day", Pay(500, 1000, "day", "GBP")),
         ("£30-35,000", Pay(30000, 35000, "year", "GBP")),
         ("Hourly: $20", Pay(20, 20, "hour", "USD")),
+        ("£27,000 night or day shifts", Pay(27000, 27000, "year", "GBP")),
+        ("£26,000, paid weekly", Pay(26000, 26000, "year", "GBP")),
+        ("£31,000 weekly pay", Pay(31000, 31000, "year", "GBP")),
+        ("£29,000 (3 day week)", Pay(29000, 29000, "year", "GBP")),
+        ("£400 day rate", Pay(400, 400, "day", "GBP")),
+        ("Between £30,000 and £35,000", Pay(30000, 35000, "year", "GBP")),
+        ("$60K/yr - $80K/yr", Pay(60000, 80000, "year", "USD")),
+        ("$2,000 sign-on bonus, $30/hour", Pay(30, 30, "hour", "USD")),
+        ("6-9 LPA", Pay(600_000, 900_000, "year", "INR")),
+        ("₹1.2 crore", Pay(12e6, 12e6, "year", "INR")),
+        ("25000 INR", Pay(25000, 25000, None, "INR")),
+        ("R$ 8.500 a month", Pay(8500, 8500, "month", "BRL")),
+        ("de 38.000 € à 42.000 €", Pay(38000, 42000, "year", "EUR")),
+        ("Negotiable, 401(k) match", Pay()),
+        ("Competitive + £4,000 car allowance", Pay()),
         ("0-0", Pay()),
         ("Competitive", Pay()),
     ],
@@ -61,29 +76,64 @@ def test_pay(text, pay):
 
 
 @given(st.text(max_size=40) | st.from_regex(r"[$£ 0-9.,k/-]{1,20}", fullmatch=True))
-def test_any_text_gives_a_place_and_ordered_pay(text):
-    pay, place = parse_pay(text), find_place(text)
+def test_any_text_gives_ordered_pay(text):
+    pay = parse_pay(text)
     assert (pay.low or 0) <= (pay.high or 0)
-    assert place.country or not place.city
+
+
+def test_implausible_pay_is_unknown_and_its_row_is_named():
+    cells = ["£28,000 per hour", "£14 a year", "¥6,000,000 a year"]
+    jobs, warnings = read_rows([{"salary": cell} for cell in cells])
+    assert [job.conditions.pay.yearly for job in jobs] == [None, None, 6_000_000]
+    assert [warning.partition(":")[0] for warning in warnings] == ["record 1", "record 2"]
 
 
 @pytest.mark.parametrize(
-    "text", ["Leeds, England", "Manchester, United Kingdom", "Austin, Texas", "New York, NY, USA", "Hybrid, London"]
+    ("cells", "remote"),
+    [
+        ({"remote": "Non remote"}, False),
+        ({"remote": "Not available"}, False),
+        ({"location": "Derby (remote two days a week)"}, False),
+        ({"location": "Derby, hybrid or remote"}, True),
+        ({"location": "Home-based"}, True),
+        ({"isRemote": True, "workplaceType": "Hybrid"}, False),
+        ({"title": "Clerk (Remote)"}, True),
+        ({"title": "Remote Sensing Analyst"}, None),
+    ],
+    ids=str,
 )
-def test_a_place_needs_no_commas(text):
-    assert find_place(text).city
-    assert find_place(text.replace(",", "")) == find_place(text)
+def test_remote(cells, remote):
+    (job,), warnings = read_rows([cells])
+    assert (job.conditions.remote, warnings) == (remote, [])
 
 
-def test_places():
-    assert {find_place(text) for text in ("GB, , London", "GB, LND, London", "London, UK", "LONDON")} == {
-        Place("GB", "GB-ENG", "London")
-    }
-    assert find_place("US, CA") == find_place("Smalltown, CA") == Place("US", "US-CA")
-    assert find_place("CA, ON") == Place("CA", "CA-ON")
-    assert find_place("London, ON").region == find_place("Toronto, Canada").region == "CA-ON"
-    assert find_place("San Francisco, CA") == Place("US", "US-CA", "San Francisco")
-    assert find_place("München") == find_place("Munich, Germany")
-    new_york = find_place("New York")
-    assert find_place("42-09 28th Street", new_york) == find_place("1 Centre St., N.Y.", new_york) == new_york
-    assert find_place("Paris", new_york).country == "FR"
+@pytest.mark.parametrize(
+    ("cells", "types"),
+    [
+        ({"contract_type": "permanent", "contract_time": "part_time"}, ("part-time",)),
+        ({"type": "Permanent contract"}, ("full-time",)),
+        ({"type": "Full/part time"}, ("full-time", "part-time")),
+        ({"type": "Fixed-term", "title": "Porter (Part-Time)"}, ("temporary", "part-time")),
+        ({"type": "Full time", "title": "Part Time Porter"}, ("full-time",)),
+        ({"title": "Contract Manager"}, ()),
+        ({"title": "Volunteer Coordinator"}, ()),
+    ],
+    ids=str,
+)
+def test_employment_types(cells, types):
+    assert read_rows([cells])[0][0].conditions.employment_types == types
+
+
+def test_statuses_are_read_as_written_and_an_unknown_one_is_named():
+    closed = ["Position filled", "not live", "Finished", "No longer available", "Closed - not filled", "FALSE"]
+    still_open = ["Open until filled", "Not filled", "Closing soon", "Amber", "Amber"]
+    jobs, warnings = read_rows([{"status": status} for status in closed + still_open])
+    assert [job.advert.open for job in jobs] == [False] * len(closed) + [True] * len(still_open)
+    assert warnings == ["record 10 and 1 more: the status 'Amber' is not one that I know, so the job stays open."]
+
+
+def test_an_ambiguous_posting_date_is_settled_by_the_closing_dates_or_named():
+    (job,), _ = read_rows([{"posted": "03/04/2031", "closes": "25/04/2031"}])
+    assert job.advert.posting.posted == date(2031, 4, 3)
+    (job,), (warning,) = read_rows([{"posted": "03/04/2031"}])
+    assert (job.advert.posting.posted, "--date-order" in warning) == (None, True)

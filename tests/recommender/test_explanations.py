@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import pytest
@@ -83,4 +84,5 @@ def test_the_page_of_an_explanation_is_self_contained(sample, demo_home, tmp_pat
     cli(demo_home, "explain", "--user", "user_99", "--job", job.job, "--html", tmp_path / "why.html")
     page = (tmp_path / "why.html").read_text()
     assert all(text in page for text in (f"Q-value {job.q_value:.3f}", *job.matched_skills, *job.missing_skills))
-    assert not any(mark in page for mark in ('src="http', 'href="http', 'href="/', "<script"))
+    assert not any(mark in page for mark in ('src="http', 'href="/', "<script"))
+    assert re.findall(r'href="(http.*?)"', page) == [job.url]

@@ -1,0 +1,34 @@
+"""Recognising one advert that is posted again, or for several towns."""
+
+import re
+from collections.abc import Sequence
+
+from cypher.core.entities import Job
+from cypher.core.hashing import fingerprint
+from ingest.languages import english
+
+DISTINCTIVE_WORDS = 50  # a text this long is one employer's, and one job's whatever it pays
+
+
+def advert_key(job: Job, listed_skills: Sequence[str]) -> str | None:
+    """The same for copies that differ only in their place, dates, references and audience. None if we cannot tell."""
+    employer, description = job.posting.employer, job.description or ""
+    is_distinctive = len(description.split(maxsplit=DISTINCTIVE_WORDS)) > DISTINCTIVE_WORDS
+    if not (employer or is_distinctive):
+        return None
+    conditions = job.conditions
+    own_place = {*_words(conditions.location), *(word for place in conditions.places for word in _words(place.city))}
+    masked = own_place | english.MONTHS
+    return fingerprint(
+        _words(employer),
+        [word for word in _words(job.title) if word not in own_place],
+        [word for word in _words(description) if word.isalpha() and word not in masked],
+        sorted({name.casefold() for name in listed_skills}),
+        sorted((each.kind, each.value, each.essential) for each in job.requirements if each.kind != "restriction"),
+        conditions.employment_types,
+        None if is_distinctive else conditions.pay,
+    )
+
+
+def _words(text: str | None) -> list[str]:
+    return re.findall(r"\w+", (text or "").casefold())

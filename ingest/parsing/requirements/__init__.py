@@ -1,0 +1,1 @@
+"""What an advert asks of an applicant. There is one module for each kind of requirement."""

@@ -1,0 +1,1 @@
+"""One row's cells to its typed parts: places, conditions, and what only a job has."""

@@ -1,0 +1,82 @@
+"""A row's values by field, and the doubts that reading them raised."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ingest.readers import feeds, job_posting
+from ingest.readers.columns import Columns, describe, normal
+from ingest.record import digest_of_cells
+from ingest.values.cells import cell, names
+
+LISTS = ("skills", "optional_skills", "occupations")
+AMOUNTS = ("salary", "salary_min", "salary_max")
+
+
+@dataclass(frozen=True, slots=True)
+class Cells:
+    """`text` has the cells that are not empty. A header such as "Hourly rate (GBP)" gives a period and a currency."""
+
+    where: str
+    digest: str
+    values: dict[str, Any]
+    text: dict[str, str]
+    pay_headers: str = ""
+    kept: tuple[tuple[str, str], ...] = ()
+    id_is_employers: bool = False  # another employer may use the same one
+
+    @classmethod
+    def of(cls, where: str, digest: str, values: dict[str, Any], **more: Any) -> "Cells":
+        text = {name: text for name, value in values.items() if name not in LISTS and (text := cell(value))}
+        return cls(where, digest, values, text, **more)
+
+
+@dataclass
+class RowMapper:
+    """For the rows of one file. `used` says which headers each field came from, and `is_used` has every header."""
+
+    columns: Columns
+    keep: Sequence[str]
+    used: dict[str, str] = field(default_factory=dict)
+    is_used: dict[str, bool] = field(default_factory=dict)
+    _seen: set[tuple[str, ...]] = field(default_factory=set)
+
+    def cells(self, where: str, raw: dict[str, Any]) -> Cells:
+        row = self._flat(raw)
+        mapping = self.columns.mapping(row)
+        if tuple(row) not in self._seen:
+            self._seen.add(tuple(row))
+            self.used |= {name: cell(headers) for name, headers in describe(mapping).items()}
+            taken = {header for headers in mapping.values() for header in headers}
+            kept = set(map(normal, self.keep))
+            self.is_used |= {cell(header): header in taken or normal(header) in kept for header in row}
+        values = {}
+        for name, headers in mapping.items():
+            found = [row[header] for header in headers]
+            if len(found) == 1:
+                values[name] = found[0]
+            else:
+                values[name] = [item for value in found for item in names(value)] if name in LISTS else found
+        pay_headers = " ".join(header for name in AMOUNTS for header in mapping.get(name, ()))
+        return Cells.of(
+            where,
+            digest_of_cells(raw),
+            values,
+            pay_headers=pay_headers.replace("_", " "),
+            kept=self._kept(raw) if self.keep else (),
+            id_is_employers=job_posting.is_job_posting(raw) and "identifier" in raw,
+        )
+
+    def _flat(self, raw: dict[str, Any]) -> dict[str, Any]:
+        """A feed's row under our field names, with those of its own keys that the user chose."""
+        flat = feeds.flatten(raw) if self.columns.kind == "Job" else None
+        if flat is None:
+            return raw
+        chosen = {normal(header) for _, header in self.columns.chosen}
+        return flat | {key: value for key, value in raw.items() if normal(key) in chosen}
+
+    def _kept(self, raw: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+        by_name = {normal(header): value for header, value in raw.items()}
+        present = [header for header in self.keep if normal(header) in by_name]
+        self.used |= {f"kept {header}": header for header in present}
+        return tuple((header, text) for header in present if (text := cell(by_name[normal(header)])))

@@ -1,0 +1,105 @@
+"""Where and on what terms a job is offered, or a person wants to work."""
+
+from collections.abc import Sequence
+
+from cypher.core.entities import Conditions, Pay, Side
+from ingest.languages import english
+from ingest.rows.cells import AMOUNTS, Cells
+from ingest.rows.placing import Address, Placed, as_written
+from ingest.values import terms
+from ingest.values.pay import Cell, is_plausible, parse_pay, stated_currency
+from ingest.values.places import gazetteer
+from ingest.values.places.mentions import read_mentions
+from ingest.values.places.settling import Context, settle
+
+QUOTED = 60  # characters of a cell, in a message
+
+
+def currency_hint(cells: Cells) -> str | None:
+    """The currency that a row states outright. A bare $ is many countries'."""
+    written = [cells.text.get(name, "") for name in (*AMOUNTS, "currency")]
+    if not any(written):
+        return None
+    currency = stated_currency(cells.pay_headers, *written)
+    return currency if currency == stated_currency(cells.pay_headers, *written, local="CAD") else None
+
+
+def read_conditions(
+    side: Side, cells: Cells, addresses: Sequence[Address], placed: Placed, title: str = ""
+) -> tuple[Conditions, list[str]]:
+    """Also what is in doubt."""
+    doubts: list[str] = []
+    written, places = as_written(addresses), placed.places if side == "Job" else placed.places[:1]
+    location = written if side == "Job" else ""  # a person's street is never kept
+    remote = _remote(cells, written, title, doubts)
+    conditions = Conditions(
+        location=location or (gazetteer.name_of(places[0]) if places else None),
+        places=places,
+        remote=remote,
+        remote_in=_remote_in(cells, written, placed, doubts) if remote and side == "Job" else (),
+        employment_types=_types(cells, title, doubts),
+        pay=_pay(cells, gazetteer.currency_of(places[0].country) if places else None, doubts),
+    )
+    return conditions, _place_doubts(written, placed, conditions) + doubts
+
+
+def _place_doubts(written: str, placed: Placed, conditions: Conditions) -> list[str]:
+    if conditions.places:
+        kept = " and ".join(map(gazetteer.name_of, conditions.places))
+        several = ["several places are given"] if len(conditions.places) < len(placed.places) else []
+        return [f"{doubt}, so it is placed in {kept}." for doubt in (*placed.doubts, *several)]
+    is_street = written and not placed.doubts and any(map(str.isdigit, written)) and terms.says_remote(written) is None
+    doubts = ["the place names no town"] if is_street else placed.doubts
+    return [f"{doubt}, so it is unknown. Add its country, or give --default-location." for doubt in doubts]
+
+
+def _remote(cells: Cells, location: str, title: str, doubts: list[str]) -> bool | None:
+    cell = cells.text.get("remote", "")
+    stated = terms.remote_cells(cell) if cell else None
+    if cell and stated is None and not english.UNSTATED.fullmatch(cell):
+        doubts.append(f"{cell[:QUOTED]!r} does not say whether the work is remote, so that is unknown.")
+    if stated is None and location:
+        stated = terms.says_remote(location)
+    return terms.remote_title(title) if stated is None and title else stated
+
+
+def _remote_in(cells: Cells, location: str, placed: Placed, doubts: list[str]) -> tuple[str, ...]:
+    """From a cell of its own, or from a location such as "Remote (US or Canada)"."""
+    if cell := cells.text.get("remote_in"):
+        # A code there is a country's before it is a state's.
+        readings = [
+            read_mentions("", country=line) if len(line) == 2 else read_mentions(line) for line in cell.splitlines()
+        ]
+        settled = [settle(reading, Context()) for reading in readings]
+        places = [place for each in settled for place in each.places]
+        if not all(each.places for each in settled):
+            doubts.append(f"remote work is limited to {cell[:QUOTED]!r}, which is not a list of countries or regions.")
+    elif terms.says_remote(location) and not (placed.is_default or any(place.point for place in placed.places)):
+        places = list(placed.places)
+    else:
+        return ()
+    return tuple(dict.fromkeys(place.region or place.country or "" for place in places))
+
+
+def _types(cells: Cells, title: str, doubts: list[str]) -> tuple[str, ...]:
+    cell = cells.text.get("employment_type", "")
+    if cell and not terms.employment_types(cell) and not english.UNSTATED.fullmatch(cell):
+        doubts.append(f"{cell[:QUOTED]!r} is not an employment type that I know.")
+    return terms.employment_types(cell, title) if cell or title else ()
+
+
+def _pay(cells: Cells, local: str | None, doubts: list[str]) -> Pay:
+    def amount(name: str) -> Cell:
+        value = cells.values.get(name)
+        return value if isinstance(value, float) else cells.text.get(name, "")
+
+    if cells.text.keys().isdisjoint(AMOUNTS):
+        return Pay()
+    period = f"{cells.text.get('salary_period', '')} {cells.pay_headers}"
+    text, low, high = map(amount, AMOUNTS)
+    pay = parse_pay(text, low=low, high=high, period=period, currency=cells.text.get("currency", ""), local=local)
+    if is_plausible(pay):
+        return pay
+    written = " to ".join(cells.text[name] for name in AMOUNTS if name in cells.text)[:QUOTED]
+    doubts.append(f"{written!r} per {pay.period} is not plausible, so the pay is unknown.")
+    return Pay()

@@ -1,0 +1,99 @@
+"""The places of people and jobs as arrays, and how near they are to each other."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cypher.core.entities import NOWHERE, Conditions, Place
+from cypher.core.geography import direction, km_to_each
+from cypher.core.vectors import Doubles, Floats, Integers, Mask
+from ingest.values.places.areas import Area, Kind
+from ingest.values.places.settling import Census
+from models.ranking import config
+
+ON_SITE, REMOTE, REMOTE_WITHIN = range(3)  # the last is an area that a remote job is limited to
+NAMESAKE_KM = 50  # towns of one name and region that lie further apart are two towns
+
+
+def code(text: str | None) -> int:
+    return zlib.crc32(text.encode()) + 1 if text else 0
+
+
+@lru_cache(maxsize=1 << 16)
+def area_codes(place: Place) -> tuple[int, ...]:
+    """One for each Kind. Zero is unknown."""
+    return tuple(map(code, place.keys))
+
+
+def sites_of(conditions: Conditions) -> list[tuple[Place, int]]:
+    """At least one place, each with its mode."""
+    if not (conditions.remote and conditions.remote_in):
+        return [(place, REMOTE if conditions.remote else ON_SITE) for place in conditions.places or [NOWHERE]]
+    areas = [Place(area[:2], area if "-" in area else None) for area in conditions.remote_in]
+    return [(place, ON_SITE) for place in conditions.places if place.point] + [(area, REMOTE_WITHIN) for area in areas]
+
+
+@dataclass(frozen=True)
+class Sites:
+    """One row for each place."""
+
+    areas: Integers
+    directions: Doubles
+    modes: NDArray[np.uint8]
+
+    @classmethod
+    def of(cls, sites: Sequence[tuple[Place, int]]) -> Self:
+        return cls(
+            areas=np.array([area_codes(place) for place, _ in sites], np.int64).reshape(-1, len(Kind)),
+            directions=np.array([direction(place.point) for place, _ in sites], np.float64).reshape(-1, 3),
+            modes=np.array([mode for _, mode in sites], np.uint8),
+        )
+
+    def take(self, rows: Integers) -> "Sites":
+        return Sites(self.areas[rows], self.directions[rows], self.modes[rows])
+
+    def lie_in(self, area: Area) -> Mask:
+        """As `Area.contains`. A town takes in the built-up area around it, within its region."""
+        own = area_codes(area.place)
+        is_named: Mask = self.areas[:, area.kind] == own[area.kind]
+        if area.kind <= Kind.REGION:
+            return is_named
+        km = km_to_each(area.place.point, self.directions)
+        if area.kind == Kind.TOWN:
+            is_named &= (km <= NAMESAKE_KM) | np.isinf(km)
+        is_in_region = (self.areas[:, : Kind.COUNTY] == own[: Kind.COUNTY]).all(1)
+        return np.asarray(is_named | (is_in_region & (km <= area.extent)))
+
+    def allow_remote_from(self, place: Place) -> Mask:
+        return np.asarray((self.modes == REMOTE_WITHIN) & _cover(self.areas, np.array(area_codes(place))))
+
+    def census(self) -> Census:
+        def count(key: str) -> int:
+            return int(np.count_nonzero(self.areas == code(key) if key else self.areas[:, Kind.COUNTRY]))
+
+        return count
+
+
+def _cover(areas: Integers, homes: Integers) -> Mask:
+    """Whether a home may lie in a country or a region."""
+    region, home_region = areas[..., Kind.REGION], homes[..., Kind.REGION]
+    in_region = (region == 0) | (home_region == 0) | (region == home_region)
+    return np.asarray((areas[..., Kind.COUNTRY] == homes[..., Kind.COUNTRY]) & in_region)
+
+
+def locality(homes: Integers, areas: Integers, modes: NDArray[np.uint8]) -> Floats:
+    """1 where a job's site is in the person's own place or can be done from it, and less in their region or country."""
+    known = homes != 0
+    country, region, _, town = ((areas[..., kind] == homes[..., kind]) & known[..., kind] for kind in Kind)
+    here = np.where(known[..., Kind.TOWN], town, np.where(known[..., Kind.REGION], region, country))
+    remote = (modes == REMOTE) & known[..., Kind.COUNTRY]
+    from_home = remote & (country | (areas[..., Kind.COUNTRY] == 0))
+    limited = modes == REMOTE_WITHIN
+    cases = [limited & _cover(areas, homes), limited, here | from_home, region, remote, country]
+    values = [config.SAME_PLACE, 0, config.SAME_PLACE, config.SAME_REGION, config.REMOTE_ABROAD, config.SAME_COUNTRY]
+    return np.select(cases, np.array(values, np.float32), np.float32(0))

@@ -1,0 +1,63 @@
+"""A job, and the terms of a job or a person, as answers show them."""
+
+import re
+from typing import Any
+
+from cypher.core.entities import Entity, Job, Pay
+from cypher.core.filters import Filters
+from ingest.values.pay import parse_pay
+from ingest.values.places.gazetteer import name_of
+from models.ranking.eligibility import areas_of
+from models.ranking.facets import Facets
+from recommender.results import Terms
+
+
+def vacancy_fields(job: Job) -> dict[str, Any]:
+    """Those of a `Vacancy`. A link is checked here too, since Cypher can store anything."""
+    posting = job.posting
+    return {
+        "job": job.id,
+        "title": job.name,
+        "employer": posting.employer,
+        "url": posting.url if re.match(r"(?i)https?://|mailto:", str(posting.url)) else None,
+        "how_to_apply": posting.how_to_apply,
+        "posted": posting.posted.isoformat() if posting.posted else None,
+        "positions": posting.positions,
+        "kept": dict(posting.kept),
+        "requirements": job.requirements,
+    }
+
+
+def place_as_read(facets: Facets, filters: Filters) -> str | None:
+    return "; ".join(area.label for area in areas_of(facets, filters)) or None
+
+
+def terms_of(entity: Entity, filters: Filters) -> Terms:
+    conditions, pay = entity.conditions, entity.conditions.pay
+    comparable = None
+    if filters.salary:
+        comparable = pay.period is not None and parse_pay(filters.salary).currency in (None, pay.currency)
+    return Terms(
+        location=conditions.location,
+        remote=conditions.remote,
+        remote_in=list(conditions.remote_in),
+        places=[name_of(place) for place in conditions.places if place.country],
+        employment_type=conditions.employment_type,
+        employment_types=list(conditions.employment_types),
+        salary=_pay_in_words(pay),
+        salary_comparable=comparable,
+        closes=entity.closes.isoformat() if isinstance(entity, Job) and entity.closes else None,
+    )
+
+
+def _pay_in_words(pay: Pay) -> str | None:
+    amounts = [f"{amount:,.2f}".removesuffix(".00") for amount in (pay.low, pay.high) if amount is not None]
+    if not amounts:
+        return None
+    words = ["up to"] if pay.low is None else []
+    words.append("–".join(dict.fromkeys(amounts)))
+    if pay.currency:
+        words.append(pay.currency)
+    if pay.period:
+        words.append(f"per {pay.period}")
+    return " ".join(words)
