@@ -403,7 +403,7 @@ SUBSTITUTION = re.compile(
     r"(?i)substitut|in lieu|equat(?:ed|es)\b|will be considered equivalent|assignment level|promot"
 )
 
-_NUMBER = rf"(?:\d{{1,2}}(?:\.5)?|{'|'.join(NUMBERS)})"
+_NUMBER = rf"(?:\d{{1,2}}(?:[.,]\d\d?(?!\d))?|{'|'.join(NUMBERS)})"
 _SPAN = (
     rf"(?<![\w.,$£€-])(?P<number>{_NUMBER})(?: ?\(\d+\+?\))?(?P<more> ?\+| plus| or more)?"
     rf"(?P<range> ?(?:[-–—/]|to|or) ?{_NUMBER}(?: ?\(\d+\))?\+?)?[ -]?(?:full[ -]time )?(?P<unit>years?|yrs?|months?)\b"
@@ -419,7 +419,7 @@ OF_WORK = re.compile(
 AT_LEAST = re.compile(r"(?i)\b(?:at least|min(?:imum|\.)?(?: of)?:?) $")
 YEARS_AFTER_EXPERIENCE = re.compile(rf"(?i)\bexperience\b[^.;\d]{{0,25}}?(?::|\(|-|of|for|minimum|least) ?{_SPAN}")
 YEARS_IN_A_CELL = re.compile(
-    rf"(?i)\b(?P<number>{_NUMBER}|\d{{3}}(?= months))(?!\d)(?:\.0+)?\+?(?: ?(?:[-–]|to) ?\d+\+?)? ?(?P<unit>y|m|$)"
+    rf"(?i)\b(?P<number>{_NUMBER}|\d{{3}}(?= months))(?!\d)\+?(?: ?(?:[-–]|to) ?\d+\+?)? ?(?P<unit>y|m|$)"
 )
 OR_YEARS = re.compile(r"(?i)\bor,? (?:a minimum of |at least )?$")
 AT_MOST = re.compile(
@@ -447,7 +447,7 @@ EDUCATION = {
     r"|(?:advanced|postgraduate) degree|doctora(?:te|l)|\bph\.? ?d\b|juris doctor|law (?:degree|school))"
     r"|\b(?:MBA|MSc|MPH|MSW|MEng|J\.?D)\b|\bM\.?[AS]\b\.?(?= ?(?:/|or [BP]|in [A-Za-z]|[Dd]egree|pref))|(?<=/)M[AS]\b",
 }
-ANY_DEGREE = re.compile(r"(?i)(?:^|(?<=\ba )|(?<=\bno )|(?<=[:,] ))degree\b(?! of| to which)")
+ANY_DEGREE = re.compile(r"(?i)(?=degree)(?:^|(?<=\ba )|(?<=\bno )|(?<=[:,] ))degree\b(?! of| to which)")
 ABOUT_EDUCATION = re.compile(
     r"(?i)degree|diploma|graduat|educat|qualif|equivalent|requir|prefer|minimum|must|bachelor|master|GED|gcse|\bin\b|/"
 )
@@ -483,9 +483,8 @@ WORKING_WITH = re.compile(
     r"(?i)\b(?:with|by|to|for|from|assist\w*|support\w*|supervis\w+|alongside|(?<!possession )of)(?: an?| the| our)? $"
 )
 HOLDING = re.compile(
-    r"(?i)licen[cs]|regist|certif|qualif|admi(?:tted|ssion)|\bmust\b|requir|prefer|essential|desir|\bvalid\b|\bhold"
-    r"|possess"
-    r"|\bcurrent|\bplus\b|\bcard\b|\bticket|\bcheck\b|clearance|designation|standing|\bmember"
+    r"(?i)\b(?:licen[cs]|regist|certif|qualif|admi(?:tted|ssion)|must\b|requir|prefer|essential|desir|valid\b|hold"
+    r"|possess|current|plus\b|card\b|ticket|check\b|clearance|designation|standing|member)"
 )
 A_DOCUMENT = re.compile(
     r"(?i)licen[cs]e\b|registration|registered with|certificat|\bcard\b|\bticket|admi(?:tted|ssion)|member"
@@ -523,13 +522,14 @@ _ONLY = r"(?:only|solely|exclusively|restricted to|limited to|reserved for|must(
 RESTRICTED_GROUPS = {
     "list": r"permanent(?:ly)?(?: \w+){0,3} (?:in the|incumbents?)\b.{0,80}\btitle|(?:civil service|eligible|exam) list"
     r"|permanent (?:\w+ ){0,6}(?:civil service (?:title|status)|title)|civil service (?:title|status|exam)"
-    r"|serving(?: \w+){0,3} in the.{0,60}\btitle"
+    r"|serving(?: \w+){0,3} in the.{0,60}\btitle|currently serving as"
     r"|\b(?:open to|who are|serving as an?|must be) permanent(?:ly)?\b(?! (?:\w+ )?resid)",
     "staff": r"internal (?:candidates?|applica\w+|staff|employees?|posting|vacancy)"
     r"|(?:current|existing|permanent|serving)(?:ly)? (?:[\w-]+ ){0,4}(?:employees?|staff|incumbents?|civil servants?)\b"
     r"|currently (?:be )?employed (?:by|with|at)",
-    "students": r"(?:be|are|is)(?: \w+)? (?:enrolled|matriculated)"
-    r"|(?:be|are)(?: an?)?(?: [\w-]+){0,3} students?\b(?![ -]\w+ed)"
+    "students": r"(?:be|are|is)(?: \w+)? (?:enrolled|matriculated|(?:in|at|attending) (?:college|university)\b)"
+    r"|\bbe an?(?: [\w-]+){0,3} student\b(?![ -]\w+ed)"
+        r"|\b(?:be|are)(?: current| full.time| college| \w*graduate)* students\b"
     r"|(?:to|for) (?:\w+ )?students only|only (?:\w+ ){0,3}students|(?:restricted|limited) to (?:\w+ ){0,2}students",
     "age": r"\b[12]\d ?(?:-|–|to|and) ?[123]\d[ -](?:years?[ -]olds?|years of age)"
     r"|(?:aged?|ages of) (?:between )?[12]\d ?(?:-|–|to|and) ?[123]\d",
@@ -540,11 +540,14 @@ RESTRICTING = re.compile(
 )
 NOT_RESTRICTING = re.compile(
     r"(?i)\bexternal\b(?! (?:\w+ ){1,3}not\b)|\bnot (?:only|limited|restricted|required)"
-    r"|\b(?:encouraged|welcome|also open|preference)\b"
+    r"|^(?!.*\bonly\b).*\b(?:encouraged|welcome)\b|\b(?:also open|preference)\b|eligible for an? (?:transfer|promotion)"
     r"|apply (?:via|through|using)|self[ -]service"
 )
 TELLING_US = re.compile(r"(?i)\b(?:indicate|include|submit|provide|state|if you)\b")  # what follows is no condition
-INTERNAL_TITLE = re.compile(r"(?i)\binternal (?:\w+ )?only\b|\(internal\)")
+RESTRICTING_TITLES = {
+    "staff": r"\binternal (?:\w+ )?only\b|\(internal\)",
+    "students": r"\b(?:working student|work.study|student (?:worker|assistant|aide)|college aide)\b(?! (?:co|man|sup))",
+}
 RESTRICTION_LABELS = {
     "list": "holders of a civil-service title, or people on its list",
     "staff": "existing staff",

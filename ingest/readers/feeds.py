@@ -6,6 +6,7 @@ from typing import Any
 
 from ingest.readers import job_posting
 from ingest.readers.nested import at, each
+from ingest.values.cells import number
 
 Row = dict[str, Any]
 _LEVER_PERIODS = {
@@ -45,7 +46,7 @@ def _greenhouse(job: Row) -> Row:
     cents = [
         at(one, end) for one in ranges if at(one, "currency_type") == currency for end in ("min_cents", "max_cents")
     ]
-    amounts = [amount / 100 for amount in cents if isinstance(amount, int | float)]
+    amounts = [amount / 100 for amount in map(number, cents) if amount]
     custom = {str(at(field, "name")).lower(): at(field, "value") for field in each(job.get("metadata"))}
     return {
         "id": job.get("id"),

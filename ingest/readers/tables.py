@@ -104,8 +104,8 @@ def _records(name: str, rows: Iterable[NumberedRow], columns: Columns) -> Iterat
 
 
 def _is_record(cells: Sequence[Any]) -> bool:
-    """Neither empty, nor the word "Total" with figures."""
-    filled = (text for cell in cells if (text := str(cell).strip()))
+    """Neither empty, nor a ruled line, nor the word "Total" with figures."""
+    filled = (text for cell in cells if (text := str(cell).strip(" \t\r\n\xa0-=_`")))
     first = next(filled, None)
     if first is None or not english.TOTAL_ROW.fullmatch(first):
         return first is not None

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from cypher.core import limits
 from cypher.core.entities import Place, Point
 from ingest.readers.columns import Columns
-from ingest.values.cells import cell
+from ingest.values.cells import cell, number
 from ingest.values.places import gazetteer
 from ingest.values.places.mentions import read_mentions
 from ingest.values.places.settling import Context, census_of, contenders, is_within, settle
@@ -57,9 +57,8 @@ def _fields_of(item: Mapping[str, Any]) -> dict[str, Any]:
 def _point(parts: Mapping[str, Any]) -> Point | None:
     if "latitude" not in parts:
         return None
-    try:
-        latitude, longitude = (float(cell(parts.get(name)).replace(",", ".")) for name in ("latitude", "longitude"))
-    except ValueError:
+    latitude, longitude = number(parts["latitude"]), number(parts.get("longitude"))
+    if latitude is None or longitude is None:
         return None
     is_valid = abs(latitude) <= 90 and abs(longitude) <= 180 and (latitude or longitude)
     return Point(latitude, longitude) if is_valid else None

@@ -33,6 +33,15 @@ def one_line(value: Any) -> str:
     return " ".join(cell(value).split())
 
 
+def number(value: Any) -> float | None:
+    """One with no thousands marks, as spreadsheets write it: "-1.5", "−1,5", "(1.5)" or "1.5-"."""
+    text = unicodedata.normalize("NFKC", cell(value)).replace(",", ".").replace("−", "-")
+    found = re.fullmatch(r"([-+(]?) ?(\d{1,15}(?:\.\d+)?(?:[eE][-+]?\d\d?)?) ?([-)]?)", text)
+    if found is None:
+        return None
+    return -float(found[2]) if found[1] in ("-", "(") or found[3] else float(found[2])
+
+
 def identifier(value: Any) -> str:
     """Like `cell`, but "NA" may be an id, and a spreadsheet's 101.0 is 101."""
     text = cell(value) or (value.strip() if isinstance(value, str) else "")

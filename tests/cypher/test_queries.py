@@ -81,7 +81,7 @@ ANSWERS = {
         lambda row: (row["skill"], row["jobs"]),
         [("Power BI", 2), ("clean data", 1), ("statistics", 1)],
     ),
-    "jobs-by-occupation": (lambda row: tuple(row.values()), [("data analyst", 2, 2), ("welder", 1, 0)]),
+    "jobs-by-occupation": (lambda row: tuple(row.values()), [("data analyst", 2, 2), ("chef", 1, 0), ("welder", 1, 0)]),
     "supply-and-demand": (
         lambda row: (row["skill"], row["gap"]),
         [

@@ -56,7 +56,7 @@ def placed(*locations, **options):
         ({"country": "CA"}, ["CA"]),
         ({"state": "CA"}, ["California, US"]),
         ({"locations": [{"city": "Bath", "country": "GB"}, "Cardiff"]}, ["Bath, GB", "Cardiff, GB"]),
-        ({"location": "Site 7", "lat": "53.80", "lon": "-1.55"}, ["Leeds, GB"]),
+        ({"location": "Site 7", "lat": "53,80", "lon": "−1,55"}, ["Leeds, GB"]),
     ],
     ids=str,
 )

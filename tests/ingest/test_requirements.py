@@ -135,6 +135,9 @@ def test_languages(title, text, languages):
         ("Only current council employees may apply.", "staff"),
         ("Applicants must be permanent in the Inspector title, or on the civil service list.", "list"),
         ("You must be enrolled at a university.", "students"),
+        ("You must be comfortable teaching students.", ""),
+        ("Only holders of a permanent Clerk title are encouraged to apply.", "list"),
+        ("Current staff must serve a year to be eligible for a transfer.", ""),
         ("For 16-24 year olds only.", "age"),
         ("Open to internal and external candidates.", ""),
         ("Only selected candidates will be contacted. Current employees must apply via the intranet.", ""),
@@ -157,6 +160,7 @@ def test_a_publishers_column_wins_over_the_text():
 def test_a_column_that_says_nothing_leaves_it_to_the_text_and_one_that_cannot_be_read_is_named():
     assert asked("level", title="Senior Fitter", level="M3") == "senior"
     assert asked("level", title="Senior Fitter", level="Mid-Senior level") == "senior"
+    assert asked("years", min_years="1,5") == asked("years", min_years="1.50") == "1.5"
     assert asked("education", "A bachelor's degree.", education="Unspecified") == "bachelor"
     _, (warning,) = read_rows([{"Career Level": "Purple"}])
     assert "'Purple' cannot be read as level" in warning

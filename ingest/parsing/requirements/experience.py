@@ -12,7 +12,7 @@ MOST_YEARS = 15  # more is an employer's own age
 
 
 def years_of(found: re.Match[str]) -> float:
-    written = found["number"].lower()
+    written = found["number"].lower().replace(",", ".")
     number = float(english.NUMBERS.get(written, written))
     return round(number / 12, 1) if found["unit"].lower().startswith("m") else number
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from cypher.core.entities import Basis, Requirement
 from ingest.languages import english
@@ -17,9 +17,9 @@ def restricted_to(group: str, evidence: str, basis: Basis = "text") -> Requireme
 
 
 def find_restriction(title: str, statements: Sequence[Statement]) -> list[Requirement]:
-    if english.INTERNAL_TITLE.search(title):
-        return [restricted_to("staff", title, "title")]
-    return list(islice(filter(None, map(restriction_in, statements)), 1))
+    stated = filter(None, map(restriction_in, statements))
+    titled = (group for group, pattern in english.RESTRICTING_TITLES.items() if re.search(pattern, title, re.I))
+    return list(islice(chain(stated, (restricted_to(group, title, "title") for group in titled)), 1))
 
 
 def restriction_in(statement: Statement) -> Requirement | None:
