@@ -7,7 +7,7 @@ from cypher.core.entities import Job
 from cypher.core.hashing import fingerprint
 from ingest.languages import english
 
-DISTINCTIVE_WORDS = 50  # a text this long is one employer's, and one job's whatever it pays
+DISTINCTIVE_WORDS = 50  # a text this long is one employer's
 
 
 def advert_key(job: Job, listed_skills: Sequence[str]) -> str | None:
@@ -18,17 +18,19 @@ def advert_key(job: Job, listed_skills: Sequence[str]) -> str | None:
         return None
     conditions = job.conditions
     own_place = {*_words(conditions.location), *(word for place in conditions.places for word in _words(place.city))}
-    masked = own_place | english.MONTHS
     return fingerprint(
         _words(employer),
-        [word for word in _words(job.title) if word not in own_place],
-        [word for word in _words(description) if word.isalpha() and word not in masked],
+        [
+            [word for word in _words(english.DATE_OR_REFERENCE.sub(" ", text)) if word not in own_place]
+            for text in (job.title or "", description)
+        ],
         sorted({name.casefold() for name in listed_skills}),
         sorted((each.kind, each.value, each.essential) for each in job.requirements if each.kind != "restriction"),
         conditions.employment_types,
-        None if is_distinctive else conditions.pay,
+        conditions.pay,
+        (bool(conditions.remote), conditions.remote_in),
     )
 
 
 def _words(text: str | None) -> list[str]:
-    return re.findall(r"\w+", (text or "").casefold())
+    return re.findall(r"\w+[+#]*", (text or "").casefold())

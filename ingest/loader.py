@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, nullcontext, suppress
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
@@ -28,7 +28,7 @@ from ingest.own_licences import apply_licences, plan_licences
 from ingest.parsing.requirements.licences import LicenceTable
 from ingest.readers.columns import Columns, check_fields, normal
 from ingest.readers.esco import download_esco
-from ingest.reading import ReadOptions, RecordReader
+from ingest.reading import NoRecordsError, ReadOptions, RecordReader
 from ingest.record import Record
 from ingest.resolving import Resolver, document_of
 from ingest.rows.placing import Surroundings
@@ -95,7 +95,11 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
         stages = [cleanup.enter_context(closing(Stage(graph, side, load.options))) for side in sources if sources[side]]
         for stage in reversed(stages):  # the jobs' places are context for the people's
             reader = RecordReader(stage.side, load.options, notes, surroundings)
-            stage.add(_read(reader, sources[stage.side]), vocabulary, notes)
+            stage.add(
+                _read(reader, sources[stage.side], may_be_empty=load.confirm_closing and stage.side == "Job"),
+                vocabulary,
+                notes,
+            )
         _check_records(load, notes, stages, vocabulary)
         for stage in stages:
             stage.judge(Ownership(load.source, load.replace, "" if change.changed else knowledge.taxonomy))
@@ -132,12 +136,15 @@ def _plan_taxonomy(graph: Graph, load: Load, knowledge: Knowledge) -> TaxonomyCh
     return plan_taxonomy(graph, knowledge, esco, load.skills, Columns("Skill", load.options.columns), load.replace)
 
 
-def _read(reader: RecordReader, sources: Sequence[Source]) -> Iterator[Record]:
+def _read(reader: RecordReader, sources: Sequence[Source], may_be_empty: bool) -> Iterator[Record]:
     for source in sources:
-        if isinstance(source, Path):
-            yield from progress(reader.read(source), f"Reading {source}")
-        else:
-            yield from reader.from_rows(_PLURAL[reader.side], ((f"record {n}", row) for n, row in enumerate(source, 1)))
+        with suppress(NoRecordsError) if may_be_empty else nullcontext():
+            if isinstance(source, Path):
+                yield from progress(reader.read(source), f"Reading {source}")
+            else:
+                yield from reader.from_rows(
+                    _PLURAL[reader.side], ((f"record {n}", row) for n, row in enumerate(source, 1))
+                )
 
 
 def _by_row(problem: str) -> list[str]:

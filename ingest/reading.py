@@ -27,6 +27,10 @@ _HIDDEN_FILE = re.compile(r"(^|/)(\.|~\$|__MACOSX|Thumbs.db$|desktop.ini$)")
 _HEADERS_SHOWN = 30
 
 
+class NoRecordsError(InputError):
+    """A file is empty, as a feed is whose last job has gone."""
+
+
 @dataclass(frozen=True)
 class ReadOptions:
     """`keep` are the headers of further columns to store on each job."""
@@ -123,7 +127,7 @@ class RecordReader:
             except InputError as error:
                 self.notes.problems.append(str(error))
         if not mapper.is_used:
-            raise InputError(f"{name}: the file has no records.")
+            raise NoRecordsError(f"{name}: the file has no records.")
         yield from self._last_rows(waiting, self._surroundings.end_file(), self.options.date_order or date_order(dates))
         if self.side == "Job":
             self._note_gaps(name, mapper, filled)

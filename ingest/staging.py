@@ -113,7 +113,10 @@ class Stage:
             stored = loading.employers_of(self._graph, [*(record.id for record in records), *full_ids])
             self._employers |= {id_: normal(employer) for id_, employer in stored.items()}
         for record, employer, full_id in zip(records, employers, full_ids, strict=True):
-            if employer and (full_id in self._employers or self._employers.setdefault(record.id, employer) != employer):
+            if employer and (
+                full_id in self._employers
+                or not _is_one_employer(self._employers.setdefault(record.id, employer), employer)
+            ):
                 record.id = full_id
 
     @cached_property
@@ -136,3 +139,8 @@ class Stage:
         for id_, line in zip(self.claims, self._file, strict=True):
             if self.verdicts[id_] in ownership.WRITTEN:
                 yield Record.from_json(line)
+
+
+def _is_one_employer(a: str, b: str) -> bool:
+    """ "Acme" may become "Acme Ltd"."""
+    return a.startswith(b) or b.startswith(a)

@@ -125,10 +125,15 @@ LIST_KEYS = {
     *("graph", "itemlistelement", "data", "results", "items", "records"),
     *("jobs", "vacancies", "postings", "jvs", "users", "people", "cvs", "candidates", "feedback"),
 }
-ERROR_KEYS = {"error", "errors", "exception"}
+ERROR_KEYS = {"error", "errors", "exception", "detail"}
+STATUS_KEYS = {"status", "statuscode", "code"}
 ERROR_TITLES = r"access denied|error|rate limit exceeded|just a moment|page not found|service temporarily unavailable"
+PAY_ELEMENTS = ("salary", "pay", "compensation")
 JOB_ELEMENTS = ("job", "vacancy", "item", "entry", "position", "posting")
-TOTAL_ROW = re.compile(r"(?i)(grand |sub-?)?totals?( \w+)?:?( ?\d[\d,.]*( \w+)?)?|sum|count")
+TOTAL_ROW = re.compile(
+    r"(?i)(grand |sub-?)?totals?( \w+)?:?( ?\d[\d,.]*( \w+)?)?|sum|count"
+    r"|(report )?(generated|exported|printed) (on |by |at |\d).*|page \d+ of \d+"
+)
 
 # Cells
 
@@ -143,13 +148,19 @@ NEGATION = re.compile(r"(?i)\b(?:no|not|non|never|cannot|\w+n['’]t)\b")
 EMPLOYMENT_TYPES = {
     "internship": r"\bintern(ships?|s)?\b|apprentic|trainee|\bplacement",
     "volunteer": r"\bvolunt",
-    "temporary": r"\btemp(orary|s)?\b|seasonal|casual|fixed ?term|per ?diem|\bftc\b|\blocum\b|\binterim\b",
+    "temporary": r"\btemp(orary|s)?\b|seasonal|casual|fixed ?term|per ?diem|\bftc\b|\blocum\b|\binterim\b"
+    r"|\bnon perm",
     "contract": r"(?<!permanent )(?<!time )(?<!hours )\bcontract|freelanc|self ?employed",
     "full-time": r"\bfull ?(time|$|or\b|and\b|part)|^f( ?t)?$|\bft\b",
     "part-time": r"\bpart ?(time|$|or\b|and\b|full)|^p( ?t)?$|\bpt\b|job ?share",
     "other": r"^other$",
 }
-PERMANENT = re.compile(r"\bperm(anent)?\b|\bregular\b")
+PERMANENT = re.compile(r"(?<!non )\bperm(anent)?\b|\bregular\b")
+WEEKLY_HOURS = re.compile(
+    r"(?i)(?<![\d.:])(\d\d?(?:\.\d+)?)(?: ?[-–] ?[\d.]+)? ?(?:h(?:ou)?rs?\b(?! ?(?:a|per"
+    r"|/) ?(?:day|shift))|$)"
+)
+SHARE_OF_FULL_TIME = re.compile(r"(?i)([01]?\.\d+|1) ?[fw]te\b")
 # In a title, the same words can be the work itself: a Contract Manager, a Volunteer Coordinator.
 TYPES_IN_A_TITLE = {
     "internship": r"\b(intern|apprentice)\b(?! (co ?ordinator|manager|recruiter))|\b(intern|apprentice)ships?( \d+)?$",
@@ -161,21 +172,30 @@ TYPES_IN_A_TITLE = {
 }
 BETWEEN_TITLE_PARTS = re.compile(r"[,|:()\[\]]|\s[-–—/]|[-–—]\s")
 _REMOTE = r"remote(?:ly)?|telecommut\w+|telework\w*|wfh|(?:work(?:ing)? )?from home|home[ -]?(?:based|working)|anywhere"
-REMOTE = re.compile(rf"(?i)\b(?:{_REMOTE})\b")
+REMOTE = re.compile(rf"(?i)\b(?:{_REMOTE})\b(?! (?:site|area|communit|camp))")
+NOT_REMOTE = re.compile(
+    rf"(?i)\b(?:no|not|non|never)\b[ -](?:\w+ )?(?:{_REMOTE})"
+    rf"|(?:{_REMOTE})(?: \w+){{0,2}}:? (?:no\b(?! \w)|not (?:possible|available|offered|an option)|unavailable)"
+)
 REMOTE_AS_A_TITLE_PART = re.compile(
     rf"(?i)(?:(?:fully|100%|us|uk|eu) )?(?:{_REMOTE})(?: (?:role|position|work|us|uk|eu))?"
 )
-ON_SITE = re.compile(r"(?i)\b(?:on[ -]?site|in[ -]?person|in[ -]?office|office(?:[ -]based|$)|hybrid)\b")
+ON_SITE = re.compile(
+    r"(?i)(?<!not )(?<!no )\b(?:on[ -]?site|in[ -]?person|in[ -]?office|office(?:[ -]based|$)"
+    r"|hybrid)\b"
+)
 PARTLY = re.compile(
-    r"(?i)\b(?:part(?:ly|ial(?:ly)?)?(?![ -]time)|occasional(?:ly)?|some|days?|temporarily|[1-9]\d?(?=%))\b"
+    r"(?i)\b(?:part(?:ly|ial(?:ly)?)?(?![ -]time)|occasional(?:ly)?|some|(?<!5 )(?<!five )days?|(?:mon|fri)days?"
+    r"|temporarily|[1-9]\d?(?=%))\b"
 )
 ALTERNATIVE = re.compile(r"(?i)\bor\b|[/;|]")
 OPEN = re.compile(
     r"(?i)\b(?:(?:re-?)?open(?:ed)?|active|live|published|posted|listed|advertised|available|accepting|hiring"
-    r"|recruiting|current|new|vacant|unfilled|closing|ongoing|approved|valid)\b"
+    r"|recruiting|current|new|vacant|unfilled|(?:be|partially|partly) filled|closing|ongoing|approved|valid)\b"
 )
 CLOSED = re.compile(
-    r"(?i)(?<!until )\b(?:closed|filled|hired|expired|ended|finished|completed?|cancell?ed|withdrawn|deleted|removed"
+    r"(?i)(?<!until )(?<!to be )(?<!partially )(?<!partly )\b(?:closed|filled|hired|expired|ended|finished"
+    r"|completed?|cancell?ed|withdrawn|deleted|removed"
     r"|inactive|deactivated|disabled|unavailable|archived|draft|hold|paused|suspended|unpublished|unlisted)\b"
 )
 FEEDBACK_VERBS = {"view": "viewed", "apply": "applied", "dismiss": "dismissed", "hire": "hired"}
@@ -206,17 +226,29 @@ MULTIPLES = {
 }
 INDIAN_MULTIPLES = re.compile(r"(?i)\d ?(?:lakh|lac|lpa|crore)")
 NOT_PAY = re.compile(
-    r"(?i)\b(?:band|grade|scale|level|point|step|scp|gs) ?-?\d{1,2}[a-d]?(?: ?[-–] ?\d{1,2})?\b(?![.,]\d)"
+    r"(?i)\b(?:band|grade|scale|level|points?|step|scp|gs) ?-?\d{1,2}[a-d]?(?: ?[-–] ?\d{1,2})?\b(?![.,]\d)"
     r"|(?<![£$€\d])(?<![£$€] )(?<![-–])\b40[13] ?\(?[kb]\b\)?"
     r"|(?<![\d£$€.,])(?<![£$€] )[\d.]{1,5}(?:[-–][\d.]{1,5})?[ -]?(?:%|(?:hours|hrs|days|months|weeks|years|fte"
-    r"|(?:hour|day) week|(?:month|year|week) (?:contract|ftc|fixed))\b(?:[ /]+(?:a |per )?week)?)"
+    r"|(?:hour|day|minute|min) (?:week|shift|session|lesson)"
+    r"|(?:month|year|week) (?:contract|ftc|fixed))\b(?:[ /]+(?:a |per )?week)?)"
 )
 BETWEEN_PAY_CLAUSES = re.compile(r"(?i)[;|(]|,\s|\b(?:with|and|including|incl?)\b|(?=\+|\bplus\b)")
 EXTRA_PAY = re.compile(
     r"(?i)^(?:\+|plus)|bonus|allowance|commission|equity|stock|relocation|sign(?:ing|[ -]on)|pension|weighting|budget"
 )
 BETWEEN_AMOUNTS = r"(?:[-–—~/]|(?:rising |up )?[^\W\d]{1,3}\b)"
-UP_TO = re.compile(r"(?i)\b(?:up ?to|max(?:imum)?|ote)\b")
+UP_TO = re.compile(r"(?i)\b(?:up ?to|max(?:imum)?(?: of)?|ote)\b\W*\w{0,3}\W*$")
+AT_THE_MOST = re.compile(r"(?i) ?(?:ote\b|max(?:imum)?\.?$)")
+ON_TARGET = re.compile(r"(?i)\bote\b")
+PER_SOMETHING = r"(?:per|par|pro|por|al|/) ?(?!rata)[^\W\d]"  # a rate that we cannot read, such as "par mois"
+IN_THOUSANDS = re.compile(r"(?i)\((?:[£$€]|[a-z]{3} ?)?(?:k|['’]?000s?|thousands)\)")
+PAY_PARTS = {
+    "salary_min": ("min", "minimum", "from", "low", "minvalue"),
+    "salary_max": ("max", "maximum", "to", "high", "maxvalue"),
+    "salary": ("value", "amount", "text"),
+    "salary_period": ("period", "interval", "unit", "frequency", "unittext", "per"),
+    "currency": ("currency", "currencycode"),
+}
 CURRENCY_WORDS = {"euro": "EUR", "euros": "EUR", "pounds": "GBP", "rs": "INR", "rupees": "INR", "yen": "JPY"}
 
 # Places
@@ -234,7 +266,7 @@ COUNTRY_NAMES = {
     "IE": ("Republic of Ireland",),
     "SZ": ("Swaziland",),
     "TR": ("Turkey",),
-    "US": ("US", "USA", "America", "the United States"),
+    "US": ("US", "USA", "the United States"),
 }
 REGION_CODES = {"GB-NIR": ("NI",), "DE-NW": ("NRW",), "CA-QC": ("PQ",)}  # besides ISO's
 PLACE_NICKNAMES = {
@@ -243,12 +275,33 @@ PLACE_NICKNAMES = {
     "sf": "san francisco",
     "hull": "kingston upon hull",
 }
-SHORT_IN_PLACE_NAMES = {"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "county": "co"}
-BETWEEN_PLACES = re.compile(r"(?:(?<=, )or|(?<=\w )(?i:or|and|&))(?= +[^\W\d])")
+_SHIRES = {
+    **{"beds": "bedford", "berks": "berk", "bucks": "buckingham", "cambs": "cambridge", "derbys": "derby"},
+    **{"glos": "gloucester", "hants": "hamp", "herts": "hertford", "lancs": "lanca", "leics": "leicester"},
+    **{"lincs": "lincoln", "northants": "northampton", "notts": "nottingham", "oxon": "oxford", "staffs": "stafford"},
+    **{"warks": "warwick", "wilts": "wilt", "worcs": "worcester", "yorks": "york"},
+}
+SHORT_IN_PLACE_NAMES = {
+    **{"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "county": "co"},
+    **{short: f"{stem}shire" for short, stem in _SHIRES.items()},
+}
+A_BRITISH_COUNTY = re.compile(r"\w+shire$")  # some are historic, and in no gazetteer
+BETWEEN_PLACES = re.compile(r"(?:(?<=, )or|(?<=[\w)] )(?i:or|and|&))(?= +[^\W\d])")
+EXCEPTION = re.compile(r"(?i)\b(?:except|excl(?:uding|\.)?|other than|not in|outside(?: of)?)\b[^);]*")
+WIDER_THAN_A_COUNTRY = re.compile(
+    r"\b(?:EU|EEA|EMEA|APAC|LATAM|NA|DACH|(?:[ECMP][SD]T|[EP]T|CES?T|GMT|UTC|BST|IST)(?: ?[-+±] ?\d+)?"
+    r"|(?i:europe(?:an union)?|(?:north|south|latin) america|americas|nordics|asia))\b"
+)
+# Towns have these names, but on its own such a word is only a word.
+EVERYDAY_PLACE_WORDS = {
+    *("airport", "branch", "campus", "center", "centre", "city", "depot", "harbour"),
+    *("hospital", "mobile", "plant", "store", "town", "university", "village", "warehouse"),
+}
 NOT_A_PLACE = re.compile(
     rf"(?:(?:{_REMOTE}|hybrid|on ?site|in person|in office|office|based|home|online|virtual|various|multiple|all|any"
     r"|locations?|sites?|worldwide|global|international|nationwide|national|field|flexible|optional|fully|only|other"
-    r"|non|not?|work(?:ing)?|days?|a|per|week|hq|head|headquarters|floor|suite|tb[acd]|n|unspecified|europe|emea|apac"
+    r"|non|not?|work(?:ing)?|days?|one|two|three|four|five|a|per|week|hq|head|headquarters|floor|suite|tb[acd]|n"
+    r"|unspecified|europe|emea|apac"
     r"|eu|metro|area|statewide)(?: |$))+"
 )
 AROUND_A_PLACE = re.compile(
@@ -256,7 +309,8 @@ AROUND_A_PLACE = re.compile(
     r"|(?:metropolitan |metro )?area|metro|region|cbd|township|(?:city|town) cent(?:re|er))\b"
 )
 PART_OF_A_PLACE = re.compile(
-    r"(?i)^(?:(?:(?:north|south|east|west)(?:ern)?|[ns][ew](?= )|greater|central|inner|outer|downtown|midtown"
+    r"(?i)^(?:(?:(?:north|south|east|west)(?:ern)?|(?:[ns][ew]|[nsew])(?= )|greater|central|inner|outer|downtown"
+    r"|midtown"
     r"|city of)[ -]?)+"
 )
 HOUSE_NUMBER = re.compile(r"\s*\d[\d-]*(?<!\d{4})(?i:[a-z]|st|nd|rd|th)? +\S+")
@@ -348,11 +402,16 @@ DATE_RANGE = re.compile(
 
 # What an advert asks of an applicant
 
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+DATE_OR_REFERENCE = re.compile(
+    rf"(?i)\b(?:(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:{_DAY} (?:of )?{_MONTH}"
+    rf"|{_MONTH} {_DAY}\b)(?:,? 20\d\d)?"
+    rf"|{_MONTH} 20\d\d|\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}"
+    r"|(?:ref(?:erence)?|req(?:uisition)?|(?:job|vacancy|posting) (?:id|code|no|number))\b[\W]{0,3}(?:no\W+"
+    r"|id\W+)?[\w/-]*\d[\w/-]*)"
+)
 OPTIONAL_HEADING = "Preferred:"  # goes above the text of a column of preferred skills
-MONTHS = {
-    *("january", "february", "march", "april", "may", "june"),
-    *("july", "august", "september", "october", "november", "december"),
-}
 BETWEEN_STATEMENTS = re.compile(
     r"\n|[•·▪●◦■➢✓\uf0a7\uf0b7]|\s[*o-]\s{2,}|\s\*\s?|\s-(?=\s?[A-Z])(?<=[\s.:]\s-)|\s{3,}|\t"
     r"|(?<=[a-z)]{2}[.!?])(?<!\b[Ss]r\.)(?<!\b[Jj]r\.)\s+(?![a-z])|(?<=[A-Z]{2}[.!?])\s+"
@@ -397,7 +456,9 @@ OF_THE_EMPLOYER = re.compile(
     r"(?i)\b(?:we (?:have|bring|are backed)|we['’]ve|our (?!ideal|client)\w+(?: \w+)? (?:has|have|bring)"
     r"|company (?:has|with)"
     r"|(?:firm|team|leader|provider|organi[sz]ation) (?:has|with)|combined experience|founded"
-    r"|we (?:offer|provide|will pay))\b"
+    r"|we(?: will|['’]ll| can)? (?:offer|provide|pay|fund|sponsor)|(?:mentored|led|supported) by|report(?:ing)? to"
+    r"|^you(?:['’]ll| will)(?! (?:also |ideally |already )?(?:need|have|hold|be|require|possess|bring|come|demon"
+    r"|show)))\b"
 )
 SUBSTITUTION = re.compile(
     r"(?i)substitut|in lieu|equat(?:ed|es)\b|will be considered equivalent|assignment level|promot"
@@ -414,7 +475,7 @@ YEARS = re.compile(
 )
 OF_WORK = re.compile(
     r"(?i)(?:(?!years?\b)[^.;:]){0,70}?\b(?:exper[a-z]{2,4}ce|exp\b|background|track record|pqe)"
-    r"| (?:of )?(?:working|as an?|in an?)\b"
+    r"| (?:of )?(?:working|as an?|in an?)\b| \((?:required|preferred)\)"
 )
 AT_LEAST = re.compile(r"(?i)\b(?:at least|min(?:imum|\.)?(?: of)?:?) $")
 YEARS_AFTER_EXPERIENCE = re.compile(rf"(?i)\bexperience\b[^.;\d]{{0,25}}?(?::|\(|-|of|for|minimum|least) ?{_SPAN}")
@@ -427,7 +488,7 @@ AT_MOST = re.compile(
 )
 NO_EXPERIENCE = re.compile(
     r"(?i)\bno (?:\w+ ){0,2}experience(?: is)? (?:required|necessary|needed)"
-    r"|\bexperience (?:is )?not (?:required|necessary|needed)"
+    r"|\bexperience (?:is )?not (?:required|necessary|needed|essential)"
 )
 EDUCATION = {
     "school": r"(?i:high school|secondary (?:school|education)|h\.?s\.? diploma|\bgcses?\b|\ba[ -]levels\b)|\bGED\b",
@@ -529,7 +590,7 @@ RESTRICTED_GROUPS = {
     r"|currently (?:be )?employed (?:by|with|at)",
     "students": r"(?:be|are|is)(?: \w+)? (?:enrolled|matriculated|(?:in|at|attending) (?:college|university)\b)"
     r"|\bbe an?(?: [\w-]+){0,3} student\b(?![ -]\w+ed)"
-        r"|\b(?:be|are)(?: current| full.time| college| \w*graduate)* students\b"
+    r"|\b(?:be|are)(?: current| full.time| college| \w*graduate)* students\b"
     r"|(?:to|for) (?:\w+ )?students only|only (?:\w+ ){0,3}students|(?:restricted|limited) to (?:\w+ ){0,2}students",
     "age": r"\b[12]\d ?(?:-|–|to|and) ?[123]\d[ -](?:years?[ -]olds?|years of age)"
     r"|(?:aged?|ages of) (?:between )?[12]\d ?(?:-|–|to|and) ?[123]\d",
@@ -567,7 +628,7 @@ OPEN_TO_ALL = re.compile(r"(?i)external|public|\b(?:all|any(?:one)?|everyone|bot
 # Levels: the first that a title's own words give. "Assistant director" comes before "director" and "assistant".
 NOT_THE_POSTS_OWN = re.compile(
     r"(?i)\b(?:to|for|office of|reporting to)\b.*|.* s office$|\bsenior (?:living|cent(?:er|re)|citizens?"
-    r"|services)\b"
+    r"|services)\b|\b(?:junior|senior|graduate)(?= (?:high|school|admissions|recruit|studies))"
 )
 _HEAD = r"(?:director|commissioner|chief|head|vice president|vp|controller)"
 TITLE_LEVELS = (
@@ -577,6 +638,7 @@ TITLE_LEVELS = (
         r"|student(?= (?:nurse|worker|assistant|aide)|$)|working student)\b(?! (?:coordinator|manager|recruiter"
         r"|assessor))",
     ),
+    ("experienced", r"\bjunior (?:\w+ ){0,2}senior\b|\bsenior (?:or |and )?junior\b"),
     (
         "senior",
         rf"\b(?:assistant|associate|deputy|asst) (?!commissioner)(?:\w+ )?{_HEAD}\b"
@@ -598,7 +660,7 @@ TITLE_LEVELS = (
 )
 TEXT_LEVELS = re.compile(
     r"(?i)\b(?:(?P<intern>this (?:is an? )?(?:(?:un)?paid |summer )?(?:internship|apprenticeship))"
-    r"|(?P<entry>(?:is|as) an entry[ -]level|entry[ -]level (?:position|role|job|opportunity))"
+    r"|(?P<entry>(?:is|as) an entry[ -]level|(?<!not an )entry[ -]level (?:position|role|job|opportunity))"
     r"|(?P<senior>this (?:is a )?senior(?:[ -]level)? (?:position|role|post)))\b"
 )
 MANAGER = "manager"
@@ -684,6 +746,8 @@ OTHER_NUMBER = [
     (re.compile(ending), other)
     for ending, other in (("ies$", "y"), ("(?<=[^aeiou])y$", "ies"), ("(?<!s)s$", ""), ("(?<=[a-rt-xz])$", "s"))
 ]
+OWNING = re.compile(r"(?<=\w)['’]s$")
+OWNING_ENDINGS = ("'s", "’s")
 PUNCTUATION = ",.;:!?\"'“”‘’()"
 CONJUNCTIONS = ("and", "or")
 FUNCTION_WORDS = {"a", "an", "the", "of", "in", "on", "as", "by", "is", "am", "i"}

@@ -8,15 +8,8 @@ from typing import Any
 from cypher.core.errors import InputError
 from ingest.languages import english
 
-JOINED = (
-    "text",
-    "optional_text",
-    "skills",
-    "occupations",
-    "employment_type",
-    "remote",
-    "url",
-)  # take all their headers
+# These take all their headers.
+JOINED = ("text", "optional_text", "skills", "occupations", "employment_type", "remote", "url", "salary")
 
 
 @lru_cache(maxsize=4096)

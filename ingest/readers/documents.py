@@ -1,5 +1,6 @@
 """Text out of PDF, DOCX and text files, and out of HTML."""
 
+import html
 import io
 import re
 import threading
@@ -86,10 +87,13 @@ def _docx(name: str, content: bytes) -> str:
     )
 
 
-def plain_text(text: str) -> str:
-    """Text that may hold HTML, as text. Feeds often escape their HTML once more."""
-    import html
+def as_html(text: str) -> str:
+    """Feeds often escape their HTML once more."""
+    return html.unescape(text) if "&lt;" in text and not _MARKUP.search(text) else text
 
+
+def plain_text(text: str) -> str:
+    """Text that may hold HTML, as text."""
     if not _MARKUP.search(text):
         text = html.unescape(text) if ";" in text else text
         if not _MARKUP.search(text):

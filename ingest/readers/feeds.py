@@ -4,6 +4,7 @@ import re
 from html import escape
 from typing import Any
 
+from ingest.languages import english
 from ingest.readers import job_posting
 from ingest.readers.nested import at, each
 from ingest.values.cells import number
@@ -98,11 +99,14 @@ def _lever(job: Row) -> Row:
 
 
 def _ashby_place(place: Any) -> Any:
-    """The address is fuller than the name, which may be "Remote" or an office's."""
+    """The address is fuller than the name, which may be an office's."""
     address = at(place, "address", "postalAddress") or at(place, "address")
     parts = {"city": "addressLocality", "region": "addressRegion", "country": "addressCountry"}
     found = {field: at(address, key) for field, key in parts.items()}
-    return found if found["city"] else found | {"location": at(place, "location")}
+    name = at(place, "location")
+    if english.REMOTE.search(str(name)):  # the address is then only the employer's
+        return {"location": name}
+    return found if found["city"] else found | {"location": name}
 
 
 def _ashby(job: Row) -> Row:

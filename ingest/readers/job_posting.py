@@ -1,10 +1,13 @@
 """A schema.org JobPosting as a flat row."""
 
+from collections.abc import Iterator
 from typing import Any
 
+from ingest.readers.documents import as_html
 from ingest.readers.nested import at, each, name_of
 
 _TEXT = ("description", "responsibilities", "qualifications", "experienceRequirements", "educationRequirements")
+_REFERRING = ("hiringOrganization", "jobLocation")
 _ESCO = "http://data.europa.eu/esco/"
 
 
@@ -12,9 +15,24 @@ def is_job_posting(row: Any) -> bool:
     return isinstance(row, dict) and "JobPosting" in str(row.get("@type", ""))
 
 
+def with_references(things: list[Any]) -> list[Any]:
+    """A posting may name its employer or place only by the @id of another thing in the list."""
+    by_id = {str(thing["@id"]): thing for thing in things if isinstance(thing, dict) and "@id" in thing}
+
+    def whole(value: Any) -> Any:
+        if isinstance(value, list):
+            return list(map(whole, value))
+        return by_id.get(str(value.get("@id")), value) if isinstance(value, dict) else value
+
+    return [
+        thing | {key: whole(thing[key]) for key in _REFERRING if key in thing} if is_job_posting(thing) else thing
+        for thing in things
+    ]
+
+
 def flatten(posting: dict[str, Any]) -> dict[str, Any]:
     """Most properties may be plain values, objects, or lists of either."""
-    texts = [name_of(part, "description", "name") for key in _TEXT for part in each(posting.get(key))]
+    texts = [name_of(part, "description", "name", "@value") for key in _TEXT for part in each(posting.get(key))]
     skills = posting.get("skills")
     if not isinstance(skills, str):
         texts += [at(term, "description") for term in each(skills) if not _term(term)]
@@ -23,9 +41,9 @@ def flatten(posting: dict[str, Any]) -> dict[str, Any]:
     id_ = name_of(posting.get("identifier"), "value") or posting.get("@id") or posting.get("url")
     return ({"id": id_} if id_ else {}) | {
         "title": posting.get("title") or posting.get("name"),
-        "description": "\n".join(str(text) for text in texts if text),
+        "description": "\n".join(as_html(str(text)) for text in texts if text),
         "skills": skills,
-        "location": [_address(place) for place in each(posting.get("jobLocation"))],
+        "location": [address for place in each(posting.get("jobLocation")) for address in _addresses(place)],
         "remote": posting.get("jobLocationType"),
         "remote_in": [name_of(area) for area in each(posting.get("applicantLocationRequirements"))],
         **_pay(posting),
@@ -47,17 +65,20 @@ def _term(term: Any) -> Any:
     return next((code for code in codes if code.startswith(_ESCO)), None) or name_of(term)
 
 
-def _address(place: Any) -> Any:
-    address = name_of(place, "address", "name")
+def _addresses(place: Any) -> Iterator[dict[str, Any]]:
+    """A Place has an address or several. Some publishers give the address itself."""
     point = {"latitude": at(place, "geo", "latitude"), "longitude": at(place, "geo", "longitude")}
-    address = next(iter(each(address)), None)
-    if not isinstance(address, dict):
-        return {"location": address} | point
-    return point | {
-        "city": address.get("addressLocality"),
-        "region": name_of(address.get("addressRegion")),
-        "country": name_of(address.get("addressCountry")),
-    }
+    for address in each(at(place, "address")) or [place]:
+        if not isinstance(address, dict):
+            yield point | {"location": address}
+            continue
+        town = address.get("addressLocality")
+        yield point | {
+            "location": None if town else at(place, "name") or address.get("streetAddress"),
+            "city": town,
+            "region": name_of(address.get("addressRegion")),
+            "country": name_of(address.get("addressCountry")),
+        }
 
 
 def _pay(posting: dict[str, Any]) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from cypher.core import limits
 from cypher.core.errors import InputError
 from ingest.languages import english
 from ingest.readers.columns import normal
-from ingest.readers.job_posting import is_job_posting
+from ingest.readers.job_posting import is_job_posting, with_references
 from ingest.readers.nested import is_too_deep
 
 RawRow = tuple[str, dict[str, Any]]  # where it stands, and its cells by header
@@ -53,15 +53,22 @@ def _unwrap(path: Path, document: Any) -> list[Any]:
     for key, value in document.items():
         if normal(key) in wrappers and isinstance(value, list):
             return _without_other_things([item.get("item", item) if isinstance(item, dict) else item for item in value])
-    if said := next((value for key, value in document.items() if value and normal(key) in english.ERROR_KEYS), None):
-        raise InputError(f"{path}: this is a server's error message, and not a list of records: {str(said)[:200]!r}.")
+    if _is_an_error(document):
+        raise InputError(f"{path}: this is a server's error message, and not a record: {str(document)[:200]!r}.")
     if document and all(isinstance(value, dict) for value in document.values()):
         return [{"id": key} | value for key, value in document.items()]
     return [document]
+
+
+def _is_an_error(document: dict[str, Any]) -> bool:
+    values = {normal(key): value for key, value in document.items()}
+    has_status = any(re.fullmatch(r"[45]\d\d", str(values.get(key))) for key in english.STATUS_KEYS)
+    return (has_status or any(map(values.get, english.ERROR_KEYS))) and "id" not in values
 
 
 def _without_other_things(items: list[Any]) -> list[Any]:
     """JSON-LD lists a page's other things beside its postings."""
     if not any(map(is_job_posting, items)):
         return items
+    items = with_references(items)
     return [item for item in items if is_job_posting(item) or not (isinstance(item, dict) and "@type" in item)]

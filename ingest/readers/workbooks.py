@@ -31,16 +31,18 @@ def read_sheets(path: Path) -> dict[str, list[NumberedRow]]:
 def _excel(path: Path) -> dict[str, list[NumberedRow]]:
     """calamine would hold every cell up to the last one with a value, and one stray cell can be a million rows down."""
     import openpyxl
+    from openpyxl.utils.escape import unescape
+
+    def cells(row: Sequence[Any]) -> Sequence[Any]:
+        return _trimmed([unescape(cell) if isinstance(cell, str) else cell for cell in row])
 
     sheets = {}
     with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
         for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True, keep_links=False).worksheets:
             if sheet.sheet_state == "visible":
                 sheet.reset_dimensions()
-                rows = (
-                    (number, _trimmed(row)) for number, row in enumerate(sheet.iter_rows(values_only=True), 1) if row
-                )
-                sheets[sheet.title] = [(number, cells) for number, cells in rows if cells]
+                rows = ((number, cells(row)) for number, row in enumerate(sheet.iter_rows(values_only=True), 1) if row)
+                sheets[sheet.title] = [(number, row) for number, row in rows if row]
     return sheets
 
 

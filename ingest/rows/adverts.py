@@ -50,12 +50,9 @@ def _name(text: str) -> str:
 
 def refuse_error_reply(cells: Cells) -> None:
     """What a server sends in place of a feed can look like a job."""
-    title, status = cells.text.get("title", ""), cells.text.get("open", "")
-    has_error_status = re.fullmatch(r"[45]\d\d", status) and "id" not in cells.text
-    if has_error_status or _ERROR_TITLE.fullmatch(title):
-        raise InputError(
-            f"{cells.where}: this is a server's error message, and not a job: {title[:QUOTED] or status!r}."
-        )
+    title = cells.text.get("title", "")
+    if _ERROR_TITLE.fullmatch(title):
+        raise InputError(f"{cells.where}: this is a server's error message, and not a job: {title[:QUOTED]!r}.")
 
 
 def read_advert(cells: Cells, title: str, order: str | None) -> tuple[Advert, list[str]]:
@@ -65,6 +62,8 @@ def read_advert(cells: Cells, title: str, order: str | None) -> tuple[Advert, li
     for name in requirements.unreadable(asks) if asks else ():
         doubts.append(f"{asks[name][:QUOTED]!r} cannot be read as {name}, so the advert's text decides.")
     url, how_to_apply = _way_to_apply(cells)
+    if "url" in cells.text and not url:
+        doubts.append(f"{cells.text['url'][:QUOTED]!r} is not a web address, so the job has no link.")
     employer = cells.values.get("employer")
     advert = Advert(
         title=title or None,

@@ -1,13 +1,16 @@
 """A row's values by field, and the doubts that reading them raised."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
+from ingest.languages import english
 from ingest.readers import feeds, job_posting
 from ingest.readers.columns import Columns, describe, normal
 from ingest.record import digest_of_cells
-from ingest.values.cells import cell, names
+from ingest.values.cells import cell, names, number
 
 LISTS = ("skills", "optional_skills", "occupations")
 AMOUNTS = ("salary", "salary_min", "salary_max")
@@ -57,12 +60,16 @@ class RowMapper:
                 values[name] = found[0]
             else:
                 values[name] = [item for value in found for item in names(value)] if name in LISTS else found
-        pay_headers = " ".join(header for name in AMOUNTS for header in mapping.get(name, ()))
+        pay_headers = [header for name in AMOUNTS[1:] for header in mapping.get(name, ())]
+        if "salary" in mapping:  # of several columns, such as a salary and an hourly rate, the first that is filled
+            header = next((each for each in mapping["salary"] if cell(row[each])), mapping["salary"][0])
+            values |= _pay_parts(row[header])
+            pay_headers.append(header)
         return Cells.of(
             where,
             digest_of_cells(raw),
             values,
-            pay_headers=pay_headers.replace("_", " "),
+            pay_headers=_in_words(" ".join(pay_headers)),
             kept=self._kept(raw) if self.keep else (),
             id_is_employers=job_posting.is_job_posting(raw) and "identifier" in raw,
         )
@@ -80,3 +87,19 @@ class RowMapper:
         present = [header for header in self.keep if normal(header) in by_name]
         self.used |= {f"kept {header}": header for header in present}
         return tuple((header, text) for header in present if (text := cell(by_name[normal(header)])))
+
+
+@lru_cache(maxsize=256)
+def _in_words(headers: str) -> str:
+    return re.sub(r"_|(?<=[a-z])(?=[A-Z])", " ", headers)
+
+
+def _pay_parts(salary: Any) -> dict[str, Any]:
+    """Pay may be a pair of numbers, or an object with parts of its own."""
+    if isinstance(salary, list) and len(salary) == 2 and all(map(number, salary)):
+        salary = {"min": salary[0], "max": salary[1]}
+    if not isinstance(salary, dict):
+        return {"salary": salary}
+    by_name = {normal(str(key)): value for key, value in salary.items()}
+    parts = {field: by_name[name] for field, keys in english.PAY_PARTS.items() for name in keys if name in by_name}
+    return {"salary": None if parts else salary} | parts

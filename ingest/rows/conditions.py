@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 
-from cypher.core.entities import Conditions, Pay, Side
+from cypher.core.entities import Conditions, Pay, Place, Side
 from ingest.languages import english
 from ingest.rows.cells import AMOUNTS, Cells
 from ingest.rows.placing import Address, Placed, as_written
 from ingest.values import terms
 from ingest.values.pay import Cell, is_plausible, parse_pay, stated_currency
 from ingest.values.places import gazetteer
+from ingest.values.places.areas import Kind
 from ingest.values.places.mentions import read_mentions
-from ingest.values.places.settling import Context, settle
+from ingest.values.places.names import addresses as split_addresses
+from ingest.values.places.settling import Context, narrow, settle
 
 QUOTED = 60  # characters of a cell, in a message
 
@@ -36,7 +38,7 @@ def read_conditions(
         location=location or (gazetteer.name_of(places[0]) if places else None),
         places=places,
         remote=remote,
-        remote_in=_remote_in(cells, written, placed, doubts) if remote and side == "Job" else (),
+        remote_in=_remote_in(cells, addresses, doubts) if remote and side == "Job" else (),
         employment_types=_types(cells, title, doubts),
         pay=_pay(cells, gazetteer.currency_of(places[0].country) if places else None, doubts),
     )
@@ -63,22 +65,35 @@ def _remote(cells: Cells, location: str, title: str, doubts: list[str]) -> bool 
     return terms.remote_title(title) if stated is None and title else stated
 
 
-def _remote_in(cells: Cells, location: str, placed: Placed, doubts: list[str]) -> tuple[str, ...]:
-    """From a cell of its own, or from a location such as "Remote (US or Canada)"."""
-    if cell := cells.text.get("remote_in"):
-        # A code there is a country's before it is a state's.
-        readings = [
-            read_mentions("", country=line) if len(line) == 2 else read_mentions(line) for line in cell.splitlines()
-        ]
-        settled = [settle(reading, Context()) for reading in readings]
-        places = [place for each in settled for place in each.places]
-        if not all(each.places for each in settled):
-            doubts.append(f"remote work is limited to {cell[:QUOTED]!r}, which is not a list of countries or regions.")
-    elif terms.says_remote(location) and not (placed.is_default or any(place.point for place in placed.places)):
-        places = list(placed.places)
+def _remote_in(cells: Cells, addresses: Sequence[Address], doubts: list[str]) -> tuple[str, ...]:
+    """From a cell of its own, or a location such as "Leeds or Remote (UK)". A limit read in part would be too tight."""
+    if limit := cells.text.get("remote_in", ""):
+        codes = [_area_code(name) for line in limit.splitlines() for name in _listed_areas(line)]
     else:
+        limit = "; ".join(address.text for address in addresses if english.REMOTE.search(address.text))
+        areas = [narrow(each, Context()) for each in read_mentions(limit).mentions if each[0].kind <= Kind.REGION]
+        codes = [_code(found[0].place) if len(found) == 1 else None for found in areas]
+    if None in codes or english.WIDER_THAN_A_COUNTRY.search(limit):
+        doubts.append(f"remote work is limited by {limit[:QUOTED]!r}, which is not a list of countries or regions.")
         return ()
-    return tuple(dict.fromkeys(place.region or place.country or "" for place in places))
+    return tuple(dict.fromkeys(filter(None, codes)))
+
+
+def _listed_areas(line: str) -> list[str]:
+    """ "Ohio, USA" is one area, and "US, CA" two."""
+    names = [name.strip() for part in split_addresses(line) for name in part.split(",") if name.strip()]
+    is_one = len(names) == 2 and len(names[0]) > 3 and len(read_mentions(line).mentions) == 1
+    return [line] if is_one else names
+
+
+def _area_code(name: str) -> str | None:
+    """A code is a country's before it is a state's."""
+    places = settle(read_mentions("", country=name) if len(name) == 2 else read_mentions(name), Context()).places
+    return _code(places[0]) if len(places) == 1 and not places[0].point else None
+
+
+def _code(place: Place) -> str | None:
+    return place.region or place.country
 
 
 def _types(cells: Cells, title: str, doubts: list[str]) -> tuple[str, ...]:
@@ -98,6 +113,8 @@ def _pay(cells: Cells, local: str | None, doubts: list[str]) -> Pay:
     period = f"{cells.text.get('salary_period', '')} {cells.pay_headers}"
     text, low, high = map(amount, AMOUNTS)
     pay = parse_pay(text, low=low, high=high, period=period, currency=cells.text.get("currency", ""), local=local)
+    if english.IN_THOUSANDS.search(cells.pay_headers) and 0 < (pay.high or 0) < 1000:
+        pay = Pay(pay.low and 1000 * pay.low, 1000 * (pay.high or 0), pay.period or "year", pay.currency)
     if is_plausible(pay):
         return pay
     written = " to ".join(cells.text[name] for name in AMOUNTS if name in cells.text)[:QUOTED]

@@ -81,7 +81,8 @@ def place_row(addresses: Sequence[Address], context: Context) -> Placed:
             or bool(reading.faint)
             or any(len(contenders(mention, context.default)) > 1 for mention in reading.mentions)
         )
-        if at_point := _at_point(settled.places, address.point):
+        is_only_an_area = settled.places and not (settled.places[0].point or settled.doubts)  # the point is its middle
+        if not is_only_an_area and (at_point := _at_point(settled.places, address.point)):
             places.append(at_point)
         else:
             places += settled.places

@@ -16,7 +16,7 @@ def cell(value: Any) -> str:
     if value is None:
         return ""
     if isinstance(value, dict):
-        value = list(value.values())
+        value = value.get("@value") or list(value.values())  # JSON-LD's form for text in a stated language
     if isinstance(value, list):
         return "\n".join(filter(None, map(cell, value)))
     if isinstance(value, float) and value.is_integer():
@@ -44,7 +44,7 @@ def number(value: Any) -> float | None:
 
 def identifier(value: Any) -> str:
     """Like `cell`, but "NA" may be an id, and a spreadsheet's 101.0 is 101."""
-    text = cell(value) or (value.strip() if isinstance(value, str) else "")
+    text = cell(value) or (value.strip() if isinstance(value, str) and value.isascii() else "")
     return text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
 
 

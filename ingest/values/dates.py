@@ -8,8 +8,9 @@ from functools import lru_cache
 
 from ingest.languages import english
 
-_NUMERIC = re.compile(r"\s*(?:[A-Za-z]+,? )?(\d{1,2})([/.\- ])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?![\d/.\-])")
+_NUMERIC = re.compile(r"(?<![\d/.:\-])(\d{1,2})([/.\- ])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?![\d/:\-]|\.\d)")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d)")
+_LONGEST = 60  # characters
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -21,7 +22,7 @@ def date_order(values: Iterable[str]) -> str | None:
     """Either "dmy" or "mdy", if the values of a column allow only one of them."""
     orders = set()
     for value in values:
-        if match := _NUMERIC.match(value):
+        if match := _NUMERIC.search(value[:_LONGEST]):
             first, second = int(match[1]), int(match[3])
             if 12 < first <= 31 or match[2] == ".":
                 orders.add("dmy")
@@ -31,7 +32,7 @@ def date_order(values: Iterable[str]) -> str | None:
 
 
 def is_ambiguous(text: str) -> bool:
-    numeric = _NUMERIC.match(text)
+    numeric = _NUMERIC.search(text[:_LONGEST])
     if not numeric or date_order([text]):
         return False
     return int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12
@@ -46,11 +47,11 @@ def parse_date(text: str, order: str | None = None) -> date | None:
         return _SPREADSHEET_EPOCH + timedelta(days=int(float(text)))
     if re.fullmatch(r"1\d{9}(\d{3})?", text):
         return date(1970, 1, 1) + timedelta(seconds=int(text[:10]))
-    if len(text) > 60:
+    if len(text) > _LONGEST:
         raise ValueError(text)
     if not order and is_ambiguous(text):
         raise AmbiguousDateError(text)
-    numeric, order = _NUMERIC.match(text), order or date_order([text])
+    numeric, order = _NUMERIC.search(text), order or date_order([text])
     if iso := _ISO.match(text):
         return date.fromisoformat(iso[0])
     from dateutil.parser import parse

@@ -11,6 +11,8 @@ from ingest.values.currencies import MARK, parse_currency, typical_pay
 
 YEARLY_FROM = 1 / 3  # of typical pay: a bare amount below this could be for any period
 PLAUSIBLE = (1 / 60, 100)  # times typical pay, over a full-time year
+A_YEARS_WORTH = 0.6  # of typical pay: for a shorter period, its period says only how often it is paid
+LABELS_BELOW = 3000  # a bare number below this, among words, is a grade, an age or a year
 WIDEST_RANGE = 20  # times its lower bound
 _LONGEST = 300  # characters
 Cell = str | float  # a number that a file typed as one is taken as it is
@@ -29,6 +31,7 @@ _RATE_BEFORE = {
 }
 _CONNECTOR = re.compile(rf"{_MARKS}(?i:(?:{'|'.join(_AFTER.values())})?[ .]*{english.BETWEEN_AMOUNTS}){_MARKS}")
 _LOOSE_RATE = re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.HOW_OFTEN})")
+_ANY_RATE = re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.PER_SOMETHING})")
 _MARKED = re.compile(rf"(?:{MARK}) ?$")
 
 
@@ -38,6 +41,7 @@ class _Offer(NamedTuple):
     amounts: list[float]
     period: str | None = None
     is_top: bool = False
+    has_unknown_rate: bool = False
     is_loose: bool = False  # its period may say when pay comes, as in "£32,000 weekly pay"
     is_marked: bool = False  # as money
 
@@ -49,12 +53,18 @@ def parse_pay(
     code = stated_currency(text, low, high, period, currency, local=local) or local
     both, lower, upper = _read(text), _read(low), _read(high)
     amounts = [*lower.amounts[:1], *upper.amounts[-1:]] or both.amounts
+    if len(both.amounts) > len(amounts):  # a range, beside a column with one of its ends
+        amounts, lower, upper = both.amounts, _Offer([]), _Offer([])
     known = sorted(amount for amount in amounts if amount)
     if not known:
         return Pay()
     per = both.period or lower.period or upper.period or _named_period(period)
     typical = typical_pay(code)
-    if (per is None or both.is_loose) and typical and known[-1] >= YEARLY_FROM * typical:
+    if (
+        ((per is None and not both.has_unknown_rate) or both.is_loose)
+        and typical
+        and known[-1] >= YEARLY_FROM * typical
+    ):
         per = "year"
     only_top = not amounts[0] or both.is_top or bool(upper.amounts and not lower.amounts)
     return Pay(None if only_top and len(known) == 1 else known[0], known[-1], per, code)
@@ -71,6 +81,8 @@ def is_plausible(pay: Pay) -> bool:
     typical = typical_pay(pay.currency)
     if not (pay.period and typical):
         return True
+    if pay.period != "year" and (pay.low or pay.high or 0) >= A_YEARS_WORTH * typical:
+        return False
     least, most = (typical * factor for factor in PLAUSIBLE)
     return all(least <= yearly <= most for amount in (pay.low, pay.high) if (yearly := pay.per_year(amount)))
 
@@ -92,6 +104,9 @@ def _read(cell: Cell) -> _Offer:
     text = unicodedata.normalize("NFKC", cell[:_LONGEST])
     if re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
         return _Offer([float(text)])
+    if re.fullmatch(r"-\d+(\.0+)?", text):  # a placeholder
+        return _Offer([])
+    has_words = bool(re.search(r"[^\W\d]{4}|[^\W\d]\d", text))
     text = english.NOT_PAY.sub("|", text)
     found, offers = list(_AMOUNT.finditer(text)), []
     while found:
@@ -100,17 +115,25 @@ def _read(cell: Cell) -> _Offer:
         before, after = text[: span[0].start()], text[span[-1].end() :]
         clause_before = english.BETWEEN_PAY_CLAUSES.split(before)[-1]
         clause_after = re.split(r"\d", english.BETWEEN_PAY_CLAUSES.split(after)[0])[0]
-        if not (english.EXTRA_PAY.search(clause_before) or english.EXTRA_PAY.search(clause_after)):
-            offers.append(
-                _Offer(
-                    amounts=_amounts(span),
-                    period=_period(clause_before, [text[each.end(1 if _is_lpa(each) else 0) :] for each in span]),
-                    is_loose=bool(_LOOSE_RATE.match(after)),
-                    is_top=bool(english.UP_TO.search(f"{clause_before} {clause_after}")),
-                    is_marked=bool(_MARKED.search(before) or re.match(rf" ?(?:{MARK})", after)),
-                )
-            )
-    return max(offers, key=lambda offer: offer.is_marked, default=_Offer([]))
+        offer = _Offer(
+            amounts=_amounts(span),
+            period=_period(clause_before, [text[each.end(1 if _is_lpa(each) else 0) :] for each in span]),
+            has_unknown_rate=bool(_ANY_RATE.match(after)),
+            is_loose=bool(_LOOSE_RATE.match(after)),
+            is_top=bool(english.UP_TO.search(clause_before) or english.AT_THE_MOST.match(after)),
+            is_marked=bool(_MARKED.search(before) or re.match(rf" ?(?:{MARK})", after)),
+        )
+        is_label = has_words and not (offer.is_marked or offer.period) and max(offer.amounts) < LABELS_BELOW
+        if not (is_label or english.EXTRA_PAY.search(clause_before) or english.EXTRA_PAY.search(clause_after)):
+            offers.append(offer)
+    first = max(offers, key=lambda offer: offer.is_marked, default=_Offer([]))
+    # "From £30,000, rising to a maximum of £36,000"
+    tops = [
+        each for each in offers if each.is_top and each.amounts > first.amounts and each.period in (None, first.period)
+    ]
+    if tops and len(first.amounts) == 1 and not first.is_top and not english.ON_TARGET.search(text):
+        return first._replace(amounts=[*first.amounts, tops[-1].amounts[-1]])
+    return first
 
 
 def _is_lpa(amount: re.Match[str]) -> bool:

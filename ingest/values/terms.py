@@ -6,6 +6,7 @@ from functools import lru_cache
 from ingest.languages import english
 
 _HOURS = {"full-time", "part-time"}
+FULL_WEEK, FULL_TIME_FROM, LEAST_HOURS = 36, 30, 6  # hours; a smaller number is more likely a code
 _LONGEST = 300  # characters
 
 
@@ -18,10 +19,23 @@ def _types_in(text: str, patterns: dict[str, str]) -> set[str]:
     return {name for name, pattern in patterns.items() if re.search(pattern, _words(text))}
 
 
+def _by_hours(text: str) -> str | None:
+    if hours := english.WEEKLY_HOURS.search(text.strip()):
+        weekly = float(hours[1])
+    elif share := english.SHARE_OF_FULL_TIME.search(text):
+        weekly = float(share[1]) * FULL_WEEK
+    else:
+        return None
+    return None if weekly < LEAST_HOURS else "part-time" if weekly < FULL_TIME_FROM else "full-time"
+
+
 @lru_cache(maxsize=4096)
 def employment_types(cells: str, title: str = "") -> tuple[str, ...]:
     """Each line of `cells` is a cell. The title gives the hours, or the kind of contract, where they give none."""
-    stated = {name for cell in cells.splitlines() for name in _types_in(cell, english.EMPLOYMENT_TYPES)}
+    items = re.split(r"[\n,;]", cells[:_LONGEST])
+    stated = {name for item in items for name in _types_in(item, english.EMPLOYMENT_TYPES)}
+    if stated.isdisjoint(_HOURS):
+        stated.update(filter(None, map(_by_hours, items)))
     is_permanent = bool(english.PERMANENT.search(_words(cells)))
     parts = english.BETWEEN_TITLE_PARTS.split(title)
     titled = {name for part in parts for name in _types_in(part, english.TYPES_IN_A_TITLE)}
@@ -34,7 +48,7 @@ def says_remote(text: str) -> bool | None:
     """False for work that is remote only in part, as in "hybrid" or "remote 1 day a week"."""
     text = text[:_LONGEST].replace("_", " ")
     offers = [each for each in english.ALTERNATIVE.split(text) if english.REMOTE.search(each)]
-    limits = (english.NEGATION, english.PARTLY, english.ON_SITE)
+    limits = (english.NOT_REMOTE, english.PARTLY, english.ON_SITE)
     if offers:
         return any(not any(limit.search(offer) for limit in limits) for offer in offers)
     return False if english.ON_SITE.search(text) else None
@@ -63,9 +77,11 @@ def is_open(status: str) -> bool | None:
     text = _words(status)
     if english.YES.fullmatch(text) or english.NO.fullmatch(text):
         return bool(english.YES.fullmatch(text))
-    is_negated = bool(english.NEGATION.search(text))
-    if closed := english.CLOSED.search(text):
-        return bool(english.NEGATION.search(text, 0, closed.start())) and not english.OPEN.search(
-            text, 0, closed.start()
-        )
-    return not is_negated if english.OPEN.search(text) else None
+    verdicts = []
+    for clause in map(_words, re.split(r"[,;:(]| [-–] ", status[:_LONGEST])):
+        words = filter(None, (english.OPEN.search(clause), english.CLOSED.search(clause)))
+        if word := min(words, key=lambda found: found.start(), default=None):
+            is_negated = bool(english.NEGATION.search(clause, 0, word.start()))
+            verdicts.append((is_negated, (word.re is english.OPEN) != is_negated))
+    # The first clause decides, but "not filled" says less than a later "withdrawn".
+    return min(verdicts, key=lambda verdict: verdict == (True, True))[1] if verdicts else None

@@ -61,10 +61,12 @@ def search(workspace: Workspace, text: str, page: int, k: int, closed: bool, as_
 
 
 def _forms(word: str) -> list[str]:
-    """As it is typed, and in the singular or plural."""
-    word = word.strip(english.PUNCTUATION)
-    others = (ending.sub(other, word.lower()) for ending, other in english.OTHER_NUMBER if len(word) > 3)
-    return list(dict.fromkeys([word.lower(), *others]))
+    """As it is typed, in the singular or plural, and as a possessive."""
+    typed = word.strip(english.PUNCTUATION).lower()
+    bare = english.OWNING.sub("", typed)
+    forms = [bare, typed, *(ending.sub(other, bare) for ending, other in english.OTHER_NUMBER if len(bare) > 3)]
+    owning = [form + ending for form in forms if form[-1:].isalpha() for ending in english.OWNING_ENDINGS]
+    return list(dict.fromkeys(forms + owning))
 
 
 def _listing(job: Job, today: date, copies: list[str]) -> JobListing:

@@ -205,6 +205,26 @@ def test_a_job_postings_structured_parts(tmp_path):
     assert job.advert.asks == {"min_years": "24 months", "education": "bachelor degree or equivalent experience"}
 
 
+def test_xml_keeps_inline_markup_and_attributes_and_leaves_out_pictures(tmp_path):
+    item = """<rss xmlns:m="http://search.yahoo.com/mrss/"><item><guid>https://example.org/1</guid><title>Cook</title>
+    <m:title>Logo</m:title><m:content url="a.png"/><description>You <i>must</i> make soup.</description>
+    <salary currency="EUR" period="month">3000</salary><location city="Lyon" country="FR"/></item></rss>"""
+    (job,), _ = read_text(tmp_path, "jobs.rss", item)
+    assert (job.advert.title, job.text, job.advert.posting.url) == ("Cook", "You must make soup.", job.id)
+    assert (job.conditions.pay, job.conditions.place.city) == (Pay(3000, 3000, "month", "EUR"), "Lyon")
+
+
+def test_a_page_may_wrap_its_posting_and_refer_to_its_employer_and_place(tmp_path):
+    things = [
+        POSTING | {"hiringOrganization": {"@id": "#us"}, "jobLocation": {"@id": "#here"}, "title": {"@value": "Cook"}},
+        {"@type": "Organization", "@id": "#us", "name": "Soup Ltd"},
+        {"@type": "PostalAddress", "@id": "#here", "streetAddress": "1 Mill Lane, Derby", "addressCountry": "GB"},
+    ]
+    page = f'<script type="application/ld+json">//<![CDATA[\n{json.dumps({"@graph": things})};\n//]]></script>'
+    (job,), _ = read_text(tmp_path, "page.html", page)
+    assert (job.advert.title, job.advert.posting.employer, job.conditions.place.city) == ("Cook", "Soup Ltd", "Derby")
+
+
 LAUGHS = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(9))
 
 
@@ -213,6 +233,7 @@ LAUGHS = "".join(f'<!ENTITY a{n + 1} "{f"&a{n};" * 10}">' for n in range(9))
     [
         ("a.json", '{"title": "Bad Gateway", "status": 502}', "server's error"),
         ("a.json", '{"ok": false, "error": "Document not found"}', "server's error"),
+        ("a.json", '{"code": 429, "title": "Slow down", "description": "Quota exceeded"}', "server's error"),
         ("a.txt", "HTTP/1.1 403 Forbidden\nGo away.", "server's error"),
         ("a.html", "<html><title>Just a moment</title></html>", "no JobPosting"),
         ("a.xml", "<source><job><title>Cook</title>", "line 1: not valid XML"),

@@ -52,6 +52,13 @@ def placed(*locations, **options):
         ("Dallas, TX, Boise, ID", ["Dallas, US", "Boise, US"]),
         ("Bradford, Halifax and Leeds", ["Bradford, GB", "Halifax, GB", "Leeds, GB"]),
         ("Anywhere", []),
+        ("Mobile", []),
+        ("Mobile, AL", ["Mobile, US"]),
+        ("Boston, Lincs", ["Boston, GB"]),
+        ("Perth, Perthshire", ["Perth, GB"]),
+        ("Frankfurt (Oder)", ["Frankfurt (Oder), DE"]),
+        ({"location": "Leeds", "region": "North"}, ["Leeds, GB"]),
+        ({"location": "UK", "lat": 54, "lon": -2}, ["GB"]),
         ({"city": "Aalen", "country": "DE"}, ["Aalen, DE"]),
         ({"country": "CA"}, ["CA"]),
         ({"state": "CA"}, ["California, US"]),
@@ -98,6 +105,8 @@ def test_a_well_known_town_gives_way_only_to_a_whole_file():
     ("text", "place", "named"),
     [
         ("Sheffeld, UK", "GB", "Sheffeld"),
+        ("Victoria, London", "London, GB", "Victoria"),
+        ("Oberkochen", "Oberkochen, DE", "names no country"),
         ("Brooklyn, TX, US", "Texas, US", "Brooklyn"),
         ({"city": "Kleinstdorf", "country": "DE"}, "DE", "Kleinstdorf"),
         ("Springfield, US", "US", "could be"),
@@ -108,6 +117,25 @@ def test_a_town_that_is_not_found_gives_what_is_sure_and_is_named(text, place, n
     places, (warning,) = placed(text)
     assert places == [[place]]
     assert named in warning
+
+
+@pytest.mark.parametrize(
+    ("cells", "areas", "is_named"),
+    [
+        ({"location": "Remote (US or Canada)"}, ("US", "CA"), False),
+        ({"location": "Remote (UK) or London"}, ("GB",), False),
+        ({"location": "Leeds, UK (remote)"}, (), False),
+        ({"location": "Remote (PT)"}, (), True),
+        ({"location": "Remote - US (except Ohio)"}, ("US",), True),
+        ({"remote": "yes", "remote_in": "DE, FR, NL"}, ("DE", "FR", "NL"), False),
+        ({"remote": "yes", "remote_in": "US, CA"}, ("US", "CA"), False),
+        ({"remote": "yes", "remote_in": "UK; EU"}, (), True),
+    ],
+    ids=str,
+)
+def test_where_remote_work_may_be_done(cells, areas, is_named):
+    (job,), warnings = read_rows([cells])
+    assert (job.conditions.remote, job.conditions.remote_in, bool(warnings)) == (True, areas, is_named)
 
 
 def test_streets_and_offices_fall_to_the_default():

@@ -150,7 +150,9 @@ def test_a_stray_cell_far_from_the_table_costs_little(tmp_path):
 
 
 def test_totals_and_what_pandas_writes_for_nothing(tmp_path):
-    (table := tmp_path / "people.csv").write_text("id,skills,salary\nu1,SQL,30000\n---,---,---\nTotal,Excel,\nGrand total,2,30000\n")
+    (table := tmp_path / "people.csv").write_text(
+        "id,skills,salary\nu1,SQL,30000\n---,---,---\nTotal,Excel,\nGrand total,2,30000\n"
+    )
     assert [person.id for person in read(table, "User")[0]] == ["Total", "u1"]
     (lines := tmp_path / "jobs.jsonl").write_text('{"id": 1, "title": "Cook \\ud83c", "salary": NaN}\n')
     assert [(job.advert.title, job.conditions.pay) for job in read(lines)[0]] == [("Cook", Pay())]

@@ -33,6 +33,7 @@ def asked(kind, text="", title="Post", table=COMMON, **cells):
         ("Head Chef", "", "senior"),
         ("Head of Marketing", "", "director"),
         ("Lead Generation Specialist", "", "experienced"),
+        ("Junior School Teacher", "This is not an entry-level role.", "experienced"),
         ("Zookeeping", "", ""),
     ],
 )
@@ -53,6 +54,8 @@ def test_level(title, text, level):
         ("A degree or 4 years of experience.", "4|"),
         ("1. A bachelor's degree and two years of experience; or\n2. High school and six years of experience.", "2"),
         ("No previous experience is necessary.", "0"),
+        ("Experience:\nSales: 2 years (required)", "2"),
+        ("You will be mentored by a manager with 9 years of experience.", ""),
         ("We have 12 years of experience in roofing.", ""),
         ("Must be 18 years old. A 2 year contract where you gain experience.", ""),
         ("About us\nOver 10 years of experience.\nRequirements\nTact", ""),
@@ -73,6 +76,7 @@ def test_years(text, years):
         ("A master's degree in law.\nEducation and/or experience equivalent to the above.", "master~"),
         ("Nice to have\nMBA or other master's degree", "master?"),
         ("No degree required.", ""),
+        ("We will fund your Master's degree. You will teach GCSE maths.", ""),
         ("A high degree of accuracy with MS Office. You teach high school students in maths.", ""),
     ],
 )
@@ -120,6 +124,7 @@ def test_a_users_own_licences_add_to_the_common_ones():
     [
         ("Agent", "Fluent Dutch is essential, and German is a plus.", "nl de?"),
         ("Agent", "You speak English and either Mandarin or Korean.", "en zh| ko|"),
+        ("Agent", "English or Spanish required.", "en| es|"),
         ("Italian Speaking Agent", "", "it"),
         ("Agent", "Good communication with the French market and Polish suppliers.", ""),
     ],
@@ -162,6 +167,9 @@ def test_a_column_that_says_nothing_leaves_it_to_the_text_and_one_that_cannot_be
     assert asked("level", title="Senior Fitter", level="Mid-Senior level") == "senior"
     assert asked("years", min_years="1,5") == asked("years", min_years="1.50") == "1.5"
     assert asked("education", "A bachelor's degree.", education="Unspecified") == "bachelor"
+    denials = {"education": "No degree required", "restricted": "Not internal", "licences": "Not needed"}
+    assert requirements_of("Post", "", denials, COMMON) == []
+    assert asked("years", min_years="Less than 1 year") == "0"
     _, (warning,) = read_rows([{"Career Level": "Purple"}])
     assert "'Purple' cannot be read as level" in warning
 

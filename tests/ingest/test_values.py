@@ -21,6 +21,7 @@ def test_a_date_reads_the_same_however_it_is_spelt(day, form):
 def test_an_ambiguous_date_is_not_guessed():
     with pytest.raises(AmbiguousDateError):
         parse_date("01/02/2027")
+    assert parse_date("5pm 05/02/2027", "dmy") == date(2027, 2, 5)
     assert date_order(["01/02/2027", "25/02/2027"]) == "dmy"
     assert date_order(["02/25/2027", "25/02/2027"]) is None
 
@@ -67,6 +68,13 @@ def test_prose_and_parts_are_not_dates(text):
         ("de 38.000 € à 42.000 €", Pay(38000, 42000, "year", "EUR")),
         ("Negotiable, 401(k) match", Pay()),
         ("Competitive + £4,000 car allowance", Pay()),
+        ("£90 per 12 hour shift", Pay(90, 90, None, "GBP")),
+        ("12 000 € par mois", Pay(12000, 12000, None, "EUR")),
+        ("£13 per hour up to 40 hours", Pay(13, 13, "hour", "GBP")),
+        ("Minimum: $50,000 Midpoint: $60,000 Maximum: $70,000", Pay(50000, 70000, "year", "USD")),
+        ("£25k basic, £50k OTE", Pay(25000, 25000, "year", "GBP")),
+        ("Teachers' scale M1-M6, 2030/31", Pay()),
+        ("-1", Pay()),
         ("0-0", Pay()),
         ("Competitive", Pay()),
     ],
@@ -79,6 +87,23 @@ def test_pay(text, pay):
 def test_any_text_gives_ordered_pay(text):
     pay = parse_pay(text)
     assert (pay.low or 0) <= (pay.high or 0)
+
+
+@pytest.mark.parametrize(
+    ("cells", "pay"),
+    [
+        ({"Salary": "", "hourlyRate": 15}, Pay(15, 15, "hour")),
+        ({"salary": {"min": 30000, "max": 40000, "currency": "EUR"}}, Pay(30000, 40000, "year", "EUR")),
+        ({"salary": [30000, 40000]}, Pay(30000, 40000, "year")),
+        ({"salary": "£30,000 - £40,000", "salary_min": 30000}, Pay(30000, 40000, "year", "GBP")),
+        ({"Salary (£k)": "45"}, Pay(45000, 45000, "year", "GBP")),
+        ({"salary": "£32,000", "pay frequency": "Monthly"}, Pay()),
+    ],
+    ids=str,
+)
+def test_pay_across_columns(cells, pay):
+    (job,), warnings = read_rows([cells])
+    assert (job.conditions.pay, bool(warnings)) == (pay, pay == Pay())
 
 
 def test_implausible_pay_is_unknown_and_its_row_is_named():
@@ -96,6 +121,9 @@ def test_implausible_pay_is_unknown_and_its_row_is_named():
         ({"location": "Derby (remote two days a week)"}, False),
         ({"location": "Derby, hybrid or remote"}, True),
         ({"location": "Home-based"}, True),
+        ({"remote": "Remote, not hybrid (no travel)"}, True),
+        ({"remote": "Remote work unavailable"}, False),
+        ({"remote": "WFH Fridays"}, False),
         ({"isRemote": True, "workplaceType": "Hybrid"}, False),
         ({"title": "Clerk (Remote)"}, True),
         ({"title": "Remote Sensing Analyst"}, None),
@@ -115,6 +143,9 @@ def test_remote(cells, remote):
         ({"type": "Full/part time"}, ("full-time", "part-time")),
         ({"type": "Fixed-term", "title": "Porter (Part-Time)"}, ("temporary", "part-time")),
         ({"type": "Full time", "title": "Part Time Porter"}, ("full-time",)),
+        ({"contract type": "Permanent", "hours": "16"}, ("part-time",)),
+        ({"type": "Permanent, 0.5 FTE"}, ("part-time",)),
+        ({"type": "fulltime, contract"}, ("contract", "full-time")),
         ({"title": "Contract Manager"}, ()),
         ({"title": "Volunteer Coordinator"}, ()),
     ],
@@ -125,8 +156,8 @@ def test_employment_types(cells, types):
 
 
 def test_statuses_are_read_as_written_and_an_unknown_one_is_named():
-    closed = ["Position filled", "not live", "Finished", "No longer available", "Closed - not filled", "FALSE"]
-    still_open = ["Open until filled", "Not filled", "Closing soon", "Amber", "Amber"]
+    closed = ["Position filled", "not live", "Finished", "No longer available", "Not filled - withdrawn", "FALSE"]
+    still_open = ["Open until filled", "Not filled", "Open - no agencies", "Amber", "Amber"]
     jobs, warnings = read_rows([{"status": status} for status in closed + still_open])
     assert [job.advert.open for job in jobs] == [False] * len(closed) + [True] * len(still_open)
     assert warnings == ["record 10 and 1 more: the status 'Amber' is not one that I know, so the job stays open."]

@@ -114,7 +114,7 @@ def test_every_interface_says_how_to_apply_and_keeps_text_as_text(small, shared_
 
 def test_one_advert_takes_one_place_at_its_nearest_town(small):
     def copy(id_, town, **more):
-        text = f"Join our {town} office. Reference {id_[-1]}."
+        text = f"Join our {town} office. Ref: AB-{id_[-1]}. Posted on {id_[-1]} May. Band 5."
         return analyst(id_, employer="Acme", location=f"{town}, UK", description=text) | more
 
     small.ingest(
@@ -124,9 +124,11 @@ def test_one_advert_takes_one_place_at_its_nearest_town(small):
             copy("york3", "York", posted="2030-02-01"),
             copy("york4", "York", posted="2030-03-01", restricted="internal"),
             copy("rival5", "York", employer="Another"),
+            copy("band6", "York", description="Join our York office. Ref: AB-6. Posted on 6 May. Band 7."),
         ],
         users=[{"id": "p", "skills": ANALYST, "location": "Plymouth, UK"}],
     )
+    small.close_job("band6")
     assert set(offered(small, "Leeds")) == {"york3", "rival5"}
     assert set(offered(small, "Plymouth, UK")) == {"exeter1", "rival5"}
     assert set(offered(small, "Plymouth, UK", location="York")) == {"york3", "rival5"}
@@ -183,7 +185,7 @@ def test_search_takes_words_in_any_order_with_a_count_and_pages(empty):
     ]
     jobs = [{"id": f"j{n}", "title": title, "posted": f"2030-01-0{n + 1}"} for n, title in enumerate(titles)]
     jobs += [
-        {"id": "place", "title": "Nurse", "employer": "Hill School"},
+        {"id": "place", "title": "Nurse", "employer": "St Ann's School"},
         {"id": "past", "title": "School Nurse", "closes": "2020-01-01"},
     ]
     empty.ingest(jobs=jobs)
@@ -202,10 +204,11 @@ def test_search_takes_words_in_any_order_with_a_count_and_pages(empty):
         [],
         [],
     )
+    assert found("anns") == found("Ann’s") == found("ann") == ["place"]
     assert found("", k=2) == ["j5", "j4"]
 
 
-def test_a_feed_that_would_close_most_of_its_source_must_be_confirmed(empty):
+def test_a_feed_that_would_close_most_of_its_source_must_be_confirmed(empty, tmp_path):
     feed = [{"id": f"j{n}", "title": "Cook"} for n in range(12)]
     empty.ingest(jobs=feed, source="f", full_feed=True)
     with pytest.raises(InputError, match=r"close 10 of the 12 open jobs.*--confirm-closing"):
@@ -213,6 +216,10 @@ def test_a_feed_that_would_close_most_of_its_source_must_be_confirmed(empty):
     assert empty.search_jobs("cook").total == 12
     assert empty.ingest(jobs=feed[:10], source="f", full_feed=True).closed == 2
     assert empty.ingest(jobs=feed[:1], source="f", full_feed=True, confirm_closing=True).closed == 9
+    (nothing := tmp_path / "feed.json").write_text('{"jobs": []}')
+    with pytest.raises(InputError, match="no records"):
+        empty.ingest(jobs=nothing, source="f", full_feed=True)
+    assert empty.ingest(jobs=nothing, source="f", full_feed=True, confirm_closing=True).closed == 1
 
 
 def test_two_employers_may_use_one_identifier(empty):
@@ -223,6 +230,7 @@ def test_two_employers_may_use_one_identifier(empty):
     assert empty.ingest(jobs=[a, b]).added == 2
     assert empty.ingest(jobs=[b, a]).skipped == 2
     assert empty.ingest(jobs=[b | {"hiringOrganization": "C"}]).added == 1
+    assert empty.ingest(jobs=[a | {"hiringOrganization": "A"}], dry_run=True, replace=True).updated == 1
     assert [empty.job(id_).employer for id_ in ("7", "b:7", "c:7")] == ["A Ltd", "B", "C"]
 
 

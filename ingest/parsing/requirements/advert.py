@@ -57,13 +57,14 @@ def restricts(cell: str) -> bool:
 def _read_columns(cells: Mapping[str, str], licences: LicenceTable) -> Stated:
     """By kind, since publishers put a level or years under the same headers."""
     found = [each for field, cell in cells.items() if field != "licences" for each in _in_cell(field, cell) or ()]
-    listed = [name for name in names(cells.get("licences")) if not _says_nothing(name)]
+    listed = [name for name in names(cells.get("licences")) if not (_says_nothing(name) or english.YES.fullmatch(name))]
     found += [each for name in listed for each in licences.in_cell(name)]
     return map_reduce(unique_everseen(found, lambda each: (each.kind, each.value)), lambda each: each.kind)
 
 
 def _says_nothing(cell: str) -> bool:
-    return bool(english.UNSTATED.fullmatch(cell) or english.NO.fullmatch(cell))
+    is_denial = len(cell) <= _LONGEST_VALUE and english.NEGATION.match(cell)
+    return bool(is_denial or english.UNSTATED.fullmatch(cell) or english.NO.fullmatch(cell))
 
 
 @lru_cache(maxsize=4096)
@@ -88,7 +89,7 @@ def _requirements_in(field: str, cell: str) -> list[Requirement]:
     if len(cell) > _LONGEST_VALUE:
         return [replace(each, basis="column") for each in find_years(statements_of(cell))]
     if years := english.YEARS_IN_A_CELL.search(cell):
-        return [asking_years(years_of(years), cell, "column")]
+        return [asking_years(0 if english.AT_MOST.search(cell, 0, years.start()) else years_of(years), cell, "column")]
     level = _first(english.LEVELS_IN_A_CELL, cell)
     return [at_level(level, cell, "column")] if level else []
 

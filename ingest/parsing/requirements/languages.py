@@ -57,11 +57,13 @@ def _in_statement(statement: Statement, basis: Basis) -> Iterator[Requirement]:
         if word[0].lower() in codes
     ]
     named = [word for word in named if _is_a_language(word, codes)]
-    foreign = [word for word in named if codes[word[0].lower()] != "en"]
-    is_choice = len(foreign) > 1 and bool(english.ALTERNATIVES.search(text, 0, foreign[-1].start()))
+    choices = named  # but in "English and either French or German", English is no alternative
+    if len(named) > 1 and not english.ALTERNATIVES.search(text, named[0].end(), named[1].start()):
+        choices = [word for word in named if codes[word[0].lower()] != "en"]
+    is_choice = len(choices) > 1 and bool(english.ALTERNATIVES.search(text, 0, choices[-1].start()))
     for word in named:
         if (firmness := statement.firmness(word)) != "waived":
-            one_of = is_choice and word in foreign
+            one_of = is_choice and word in choices
             yield asking_language(
                 codes[word[0].lower()], statement.evidence(word), basis, firmness == "required", one_of
             )

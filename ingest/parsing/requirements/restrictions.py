@@ -26,7 +26,7 @@ def restriction_in(statement: Statement) -> Requirement | None:
     text = statement.text
     for group, pattern in _GROUPS.items() if english.RESTRICTING.search(text) else ():
         for found in pattern.finditer(text):
-            near = text[max(0, found.start() - _REACH) : found.end() + _REACH // 3]
+            near = text[max(0, found.start() - _REACH) : found.end() + _REACH // 2]
             is_aside = english.NOT_RESTRICTING.search(near) or english.TELLING_US.search(text, 0, found.start())
             if english.RESTRICTING.search(near) and not is_aside:
                 return restricted_to(group, statement.evidence(found))

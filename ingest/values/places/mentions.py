@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from cypher.core.geography import km_between
+from ingest.languages import english
 from ingest.values.places.areas import SIZEABLE, WORLD_CITY, Area, Kind
 from ingest.values.places.names import Name, addresses, names_in, names_in_cell, without_namesakes
 
@@ -49,7 +50,10 @@ def read_mentions(text: str, region: str = "", country: str = "") -> Reading:
     """Read "GB, LND, London", "Austin TX 78701" or "Leeds or York". `region` and `country` are cells of their own."""
     in_cells = [*names_in_cell(region, Kind.REGION, Kind.COUNTY), *names_in_cell(country, Kind.COUNTRY)]
     mentions: list[Mention] = []
-    unknown: list[str] = []
+    unknown = [found[0] for found in english.EXCEPTION.finditer(text)]
+    text = english.EXCEPTION.sub("", text)
+    if english.REMOTE.search(text):  # where EST is not Estonia
+        text = english.WIDER_THAN_A_COUNTRY.sub("", text)
     faint: list[tuple[Mention, str]] = []
     for address in dict.fromkeys(addresses(text)):
         names = names_in(address) + in_cells
@@ -57,7 +61,10 @@ def read_mentions(text: str, region: str = "", country: str = "") -> Reading:
         faint += [(each, name) for each, name in unsupported if all(map(_is_small_town, each))]
         mentions += found
         unknown += lost
-        if not any(mention[0].kind == Kind.TOWN for mention in found):
+        is_unsure = (
+            any(len({area.place.country for area in each}) > 1 for each, _ in unsupported) and not names[-1].beside
+        )
+        if is_unsure or not any(mention[0].kind == Kind.TOWN for mention in found):
             unknown += [name.text for name in names if not name.beside]
     return Reading(tuple(dict.fromkeys(mentions)), tuple(dict.fromkeys(unknown)), tuple(faint))
 
@@ -76,7 +83,7 @@ def _read_names(names: Sequence[Name]) -> _Names:
     free = {at: name for at, name in free.items() if name.alone}
     is_address = bool(found)
     if not is_address:
-        found = {at: name.alone for at, name in free.items() if len(free) == 1 or _is_wide(name.alone)}
+        found = {at: name.alone for at, name in free.items() if len(free) == 1 or _qualifies(at, free)}
         found = found or _anchor_of_list(free)
     towns = [mention[0] for mention in found.values() if mention[0].kind >= Kind.COUNTY]
     lost = []
@@ -89,6 +96,13 @@ def _read_names(names: Sequence[Name]) -> _Names:
             lost.append(name.text)
     unsupported = [] if is_address else [(areas, names[at].text) for at, areas in found.items()]
     return _Names([found[at] for at in sorted(found)], lost, unsupported)
+
+
+def _qualifies(position: int, names: Mapping[int, Name]) -> bool:
+    """Whether a name is the area that the others lie in. A region's name before a town is not: "Victoria, London"."""
+    name = names[position]
+    is_a_region_first = position == min(names) and len(name.text) > _CODE_LETTERS and name.alone[0].kind == Kind.REGION
+    return _is_wide(name.alone) and (not is_a_region_first or all(_is_wide(each.alone) for each in names.values()))
 
 
 def _is_wide(areas: Mention) -> bool:
@@ -124,8 +138,9 @@ def _address_of(position: int, names: Mapping[int, Name]) -> _Address | None:
         return None
     agreeing = max(by_agreeing, key=lambda each: (len(each), -sum(abs(at - position) for at in each)))
     areas = without_namesakes(by_agreeing[agreeing])
-    if any(area.kind == Kind.TOWN and area.population >= SIZEABLE for area in areas):  # "Ontario, CA"
-        areas = tuple(area for area in areas if area.kind > Kind.REGION)
+    towns = {area.place.country for area in areas if area.kind == Kind.TOWN and area.population >= SIZEABLE}
+    if towns:  # "Ontario, CA" is the town in California
+        areas = tuple(area for area in areas if area.kind > Kind.REGION or area.place.country in towns)
     return _Address(position, agreeing, areas)
 
 
@@ -138,7 +153,7 @@ def _anchor_of_list(names: Mapping[int, Name]) -> dict[int, Mention]:
     """Of a list of towns, the largest in the country that best fits them all."""
     fit: Counter[str | None] = Counter()
     for name in names.values():
-        largest = {area.place.country: area.population for area in reversed(name.alone)}
+        largest = {area.place.country: int(area.prominence) for area in reversed(name.alone)}
         fit.update({country: math.isqrt(population) for country, population in largest.items()})
     for country, _ in fit.most_common(1):
         within = {at: tuple(a for a in name.alone if a.place.country == country) for at, name in names.items()}

@@ -42,6 +42,8 @@ def addresses(text: str) -> Iterator[str]:
 
 
 def names_in(address: str) -> list[Name]:
+    if "(" in address and (whole := _name(address.strip())).beside:  # Frankfurt (Oder)
+        return [whole]
     first, *others = _BETWEEN_NAMES.split(address)[:MOST_NAMES]
     later = [name for piece in others for name in _piece_names(piece)]
     if len(others) > 1 and not later:  # "CA, , " has the form of country, region and town
@@ -52,7 +54,10 @@ def names_in(address: str) -> list[Name]:
 def names_in_cell(cell: str, *kinds: Kind) -> list[Name]:
     """A country column holds a country: DE there is never Delaware."""
     name = _name(cell)
-    if beside := tuple(area for area in name.beside if area.kind in kinds):
+    beside = tuple(area for area in name.beside if area.kind in kinds)
+    if beside and english.PART_OF_A_PLACE.fullmatch(cell):  # an employer's own region, such as North
+        return [Name(cell, (), beside)]
+    if beside:
         by_name = gazetteer.named(name_key(cell))
         return [Name(cell, tuple(area for area in beside if area in by_name or _code_stands_alone(area)), beside)]
     return [name for piece in _BETWEEN_NAMES.split(cell)[:MOST_NAMES] for name in _piece_names(piece)]
@@ -97,6 +102,10 @@ def _name(text: str, may_be_code: bool = True) -> Name:
     likely = [a for a in named if not has_town or a.kind != Kind.COUNTY or a.place.country in COUNTY_COUNTRIES]
     if english.PART_OF_A_PLACE.fullmatch(text):  # many countries have a region called East
         likely = [area for area in likely if area.kind == Kind.COUNTY and area.place.country in COUNTY_COUNTRIES]
+    if key in english.EVERYDAY_PLACE_WORDS:
+        likely = []
+    if not named and english.A_BRITISH_COUNTY.search(key):
+        named = gazetteer.coded("gb")[:1]
     likely += filter(_code_stands_alone, coded if may_be_code else ())
     return Name(text, without_namesakes(likely), tuple(dict.fromkeys(named + coded)))
 

@@ -123,6 +123,8 @@ def settle(reading: Reading, context: Context) -> Settled:
     is_ambiguous = bool(doubts)
     if unknown:
         doubts.insert(0, f"the place {', '.join(unknown)[:_QUOTED]!r} is not recognised")
+    if not (context.in_file and context.in_file("")) and not (context.default.country or context.point):
+        doubts += [f"the place {name!r} names no country" for name in faint.values() if not (is_ambiguous or unknown)]
     places = [place for areas in narrowed if (place := _shared(areas)).country]
     places = list(dict.fromkeys(places))
     finest = [place for place in places if not any(other != place and is_within(other, place) for other in places)]
