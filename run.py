@@ -38,7 +38,7 @@ def main(arguments):
         sys.exit("careerkg needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[dev]")
-        return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", *arguments[1:]], cwd=ROOT)
     install("")
     return subprocess.call([PYTHON, "-m", "recommender", *arguments])
 

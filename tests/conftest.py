@@ -26,6 +26,14 @@ def pytest_configure(config):
         java.start_quickly()
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Two halves of about equal length run side by side. Only one has to load ESCO and the demo."""
+    for item in items:
+        is_on_data = {"esco_home", "demo_home"} & set(item.fixturenames) or item.path.parent.name == "models"
+        item.add_marker(pytest.mark.xdist_group("data" if is_on_data else "servers"))
+
+
 def _home(path):
     yield path
     for each in (Settings(path), Settings(path).for_demo()):

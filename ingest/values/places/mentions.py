@@ -170,5 +170,5 @@ def _listed_with(towns: Sequence[Area], areas: Mention) -> Mention:
         return area.place.country == town.place.country and (area.population >= SIZEABLE or is_near)
 
     local = tuple(area for area in areas if area.kind >= Kind.COUNTY and any(belongs(area, town) for town in towns))
-    abroad = tuple(area for area in areas if towns and area.kind == Kind.TOWN and area.population >= WORLD_CITY)
+    abroad = tuple(area for area in areas[:1] if towns and area.kind == Kind.TOWN and area.population >= WORLD_CITY)
     return tuple(sorted({*local, *abroad}, key=lambda area: (-area.population, area.label)))
