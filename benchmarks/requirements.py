@@ -69,12 +69,12 @@ def scores(pairs):
 
 
 def against_facts():
-    """The patterns were written with the even half in view, so the other half shows what to expect elsewhere."""
+    """The patterns were written with one half in view. Only those for restrictions have seen the other half too."""
     jobs = read_jobs(DATA / "text" / "jobs.jsonl")
     with (DATA / "reach" / "job-facts.tsv").open(encoding="utf-8") as file:
         facts = list(csv.DictReader(file, delimiter="\t"))
     ours = {row["id"]: as_facts(jobs[row["id"]][0]) for row in facts}
-    unseen = [row for row in facts if zlib.crc32(row["id"].encode()) % 2]
+    other_half = [row for row in facts if zlib.crc32(row["id"].encode()) % 2]
 
     def pairs(rows, name):
         silent = ("-", "0") if name == "years" else ("-",)
@@ -82,9 +82,9 @@ def against_facts():
 
     rows = []
     for name in ours[facts[0]["id"]]:
-        everything, (exact, *_, f1) = pairs(facts, name), scores(pairs(unseen, name))
+        everything, (exact, *_, f1) = pairs(facts, name), scores(pairs(other_half, name))
         rows.append([name, sum(label is not None for label, _ in everything), *scores(everything), exact, f1])
-    headers = ["Exactly right", "Precision", "Recall", "F1", "Exactly right, unseen half", "F1, unseen half"]
+    headers = ["Exactly right", "Precision", "Recall", "F1", "Exactly right, other half", "F1, other half"]
     table([f"Of {len(facts)} jobs", "Labelled", *headers], rows)
 
 

@@ -46,10 +46,11 @@ def compare(name, python):
         released("train")
         before = released(*everyone)
 
+        def top_20(result):
+            return [(job["job"], job["q_value"]) for job in result["recommendations"]]
+
         def same_lists():
-            same = sum(
-                a["recommendations"] == b["recommendations"] for a, b in zip(before, today(*everyone), strict=True)
-            )
+            same = sum(top_20(a) == top_20(b) for a, b in zip(before, today(*everyone), strict=True))
             return f"{same} of {len(before)}"
 
         seconds, _ = timed(lambda: today("query", "RETURN 1"))

@@ -57,7 +57,7 @@ class Stage:
                 self._tell_employers_apart(
                     [record for record in batch if record.advert and record.advert.id_is_employers]
                 )
-                former = format_1.recognise(self._graph, self.side, batch, self.claims) if self._has_format_1 else {}
+                former = format_1.recognise(self._graph, self.side, batch, self.claims)
                 for record in batch:
                     if self._is_new(record, notes):
                         self._add(record, former.get(record.id), vocabulary, notes)
@@ -118,10 +118,6 @@ class Stage:
                 or not _is_one_employer(self._employers.setdefault(record.id, employer), employer)
             ):
                 record.id = full_id
-
-    @cached_property
-    def _has_format_1(self) -> bool:
-        return loading.has_format_1_records(self._graph, self.side)
 
     def judge(self, owner: Ownership) -> None:
         """Work out what writing each record would do, and refuse the load if any would be a conflict."""

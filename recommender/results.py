@@ -48,9 +48,17 @@ class Terms:
     employment_types: list[str] = field(default_factory=list)
 
     @property
+    def _where(self) -> str | None:
+        """With the place as read, where what was written does not show it: a street, say."""
+        written, first = (self.location or "").casefold(), self.places[0] if self.places else ""
+        if "," in first and first.split()[0].strip(",").casefold() not in written:
+            return f"{self.location} ({first})" if self.location else first
+        return self.location
+
+    @property
     def words(self) -> list[str]:
         remote = f"remote within {' or '.join(self.remote_in)}" if self.remote_in else "remote"
-        words = [self.location, remote if self.remote else None, " / ".join(self.employment_types), self.salary]
+        words = [self._where, remote if self.remote else None, " / ".join(self.employment_types), self.salary]
         if self.salary_comparable is False:
             words.append("pay not comparable" if self.salary else "pay unknown")
         if self.closes:

@@ -24,6 +24,8 @@ for name in [name for name in os.environ if name.startswith("NEO4J_") or name in
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # xdist's workers inherit it
         java.start_quickly()
+        if config.getoption("numprocesses"):  # a library's idle threads would spin on the other half's core
+            os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
 
 
 @pytest.hookimpl(tryfirst=True)

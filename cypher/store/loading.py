@@ -181,10 +181,6 @@ class Format1Record(NamedTuple):
     values: Properties
 
 
-def has_format_1_records(graph: Graph, side: Side) -> bool:
-    return bool(graph.read(f"MATCH (n:{side}) WHERE n.digest IS NULL RETURN 1 LIMIT 1"))
-
-
 def format_1_records(graph: Graph, side: Side, key: str, values: Sequence[str]) -> list[Format1Record]:
     """Those with such a `key` that have not been read again since, in order of id."""
     rows = graph.read(

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Self
 
 import numpy as np
@@ -73,6 +73,7 @@ class Sites:
         return np.asarray((self.modes == REMOTE_WITHIN) & _cover(self.areas, np.array(area_codes(place))))
 
     def census(self) -> Census:
+        @cache
         def count(key: str) -> int:
             return int(np.count_nonzero(self.areas == code(key) if key else self.areas[:, Kind.COUNTRY]))
 

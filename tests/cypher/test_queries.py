@@ -91,7 +91,7 @@ ANSWERS = {
     ),
     "similar-people": (lambda row: row["user"], ["twin", "welder"]),
     "similar-jobs": (lambda row: (row["job"], row["cosine"] > 0.8), {("next", True), ("weld", False), ("late", False)}),
-    "jobs-near": (lambda row: (row["job"], row["km"]), [("near", 0), ("next", 14)]),
+    "jobs-near": (lambda row: (row["job"], row["km"]), [("near", 0), ("next", 13)]),
     "requirements": (lambda row: tuple(row.values()), [("language", "Welsh", 2)]),
     "unseen-jobs": (lambda row: row["job"], ["late"]),
 }

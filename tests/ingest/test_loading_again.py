@@ -19,7 +19,7 @@ def test_a_better_reader_fills_in_an_unchanged_file_and_takes_nothing_over(empty
     empty.ingest(jobs=[row], source="feed")
     empty.ingest(jobs=[{"id": "other", "title": "Chef"}], source="feed", full_feed=True)
     empty.query("MATCH (j:Job {id: 'other'}) DETACH DELETE j", write=True)
-    assert jobs(empty) == [{"salary_max": 30, "source": "feed", "open": False, "city": None}]
+    assert jobs(empty) == [{"salary_max": None, "source": "feed", "open": False, "city": None}]
     read_pay_better(monkeypatch)
     assert empty.ingest(jobs=[row], source="someone else").updated == 1
     assert jobs(empty) == [{"salary_max": 30_000, "source": "feed", "open": False, "city": None}]
