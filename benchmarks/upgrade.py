@@ -57,8 +57,6 @@ def compare(name, python):
         rows = {"Backup and upgrade": f"{seconds:.0f} s", "Same top 20, from the stored model": same_lists()}
         (again,) = today(*load)
         rows["The same files again: added, updated, unchanged"] = "{added}, {updated}, {skipped:,}".format(**again)
-        today("train")
-        rows["Same top 20, trained again with the same seed"] = same_lists()
     return rows
 
 

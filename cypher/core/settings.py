@@ -44,7 +44,7 @@ class Settings:
 
 
 def download_cache() -> Path:
-    """Downloads and text vectors of taxonomies and job titles. All homes share it; it holds nothing about people."""
+    """Downloads, the gazetteer, and vectors of labels and job titles. All homes share it; nothing is about people."""
     chosen = os.environ.get("CAREERKG_CACHE") or platformdirs.user_cache_dir("careerkg")
     return _private_folder(Path(chosen).expanduser().absolute())
 
