@@ -32,8 +32,9 @@ def pytest_configure(config):
 def pytest_collection_modifyitems(items):
     """Two halves of about equal length run side by side. Only one has to load ESCO and the demo."""
     for item in items:
-        is_on_data = {"esco_home", "demo_home"} & set(item.fixturenames) or item.path.parent.name == "models"
-        item.add_marker(pytest.mark.xdist_group("data" if is_on_data else "servers"))
+        evens_out = item.path.parent.name == "models" or "full_disk" in item.name
+        is_first = evens_out or {"esco_home", "demo_home"} & set(item.fixturenames)
+        item.add_marker(pytest.mark.xdist_group("first" if is_first else "second"))
 
 
 def _home(path):

@@ -8,7 +8,7 @@ from cypher.core.errors import InputError
 from cypher.core.geography import km_between
 from ingest.values.places import gazetteer
 from ingest.values.places.typed import typed_areas, typed_place
-from tests.ingest.reading import read_rows
+from tests.ingest.reading import read, read_rows
 
 
 def placed(*locations, **options):
@@ -194,3 +194,8 @@ def test_towns_have_points_and_iso_regions():
 def test_any_text_gives_whole_places(text):
     (job,), _ = read_rows([{"location": text}])
     assert all(place.country and (place.point or not place.city) for place in job.conditions.places)
+
+
+def test_a_citys_own_file_stays_in_its_state_and_currency(data):
+    jobs, _ = read(data / "raw" / "nyc-jobs.csv", default_location="New York, US")
+    assert {(job.conditions.place.region, job.conditions.pay.currency or "USD") for job in jobs} == {("US-NY", "USD")}

@@ -53,6 +53,7 @@ def test_publishers_own_files_load_with_no_option(esco, data):
     dated = esco.query("MATCH (j:Job) WHERE j.closes IS NOT NULL RETURN collect(j.id) AS ids")[0]["ids"]
     assert (nyc.added, nyc.expired) == (300, len(dated))
     assert len(dated) > 100
+    assert esco.query("MATCH (j:Job) WHERE j.employer IS NULL OR j.positions IS NULL RETURN j.id") == []
     assert esco.ingest(jobs=data / "raw" / "emscad-jobs.csv").added == 300
     gap = esco.ingest(
         users=[{"id": "u", "skills": ["Kubernetes", "Nomad"]}],
