@@ -157,8 +157,8 @@ EMPLOYMENT_TYPES = {
 }
 PERMANENT = re.compile(r"(?<!non )\bperm(anent)?\b|\bregular\b")
 WEEKLY_HOURS = re.compile(
-    r"(?i)(?<![\d.:])(\d\d?(?:\.\d+)?)(?: ?[-–] ?[\d.]+)? ?(?:h(?:ou)?rs?\b(?! ?(?:a|per"
-    r"|/) ?(?:day|shift))|$)"
+    r"(?i)(?<![\d.:])(\d\d?(?:\.\d+)?)(?: ?[-–] ?[\d.]+)? ?h(?:ou)?rs?\b(?! ?(?:a |per |/)?(?:day|shift))"
+    r"|^(\d\d?(?:\.\d+)?)$"
 )
 SHARE_OF_FULL_TIME = re.compile(r"(?i)([01]?\.\d+|1) ?[fw]te\b")
 # In a title, the same words can be the work itself: a Contract Manager, a Volunteer Coordinator.
@@ -240,7 +240,7 @@ BETWEEN_AMOUNTS = r"(?:[-–—~/]|(?:rising |up )?[^\W\d]{1,3}\b)"
 UP_TO = re.compile(r"(?i)\b(?:up ?to|max(?:imum)?(?: of)?|ote)\b\W*\w{0,3}\W*$")
 AT_THE_MOST = re.compile(r"(?i) ?(?:ote\b|max(?:imum)?\.?$)")
 ON_TARGET = re.compile(r"(?i)\bote\b")
-PER_SOMETHING = r"(?:per|par|pro|por|al|/) ?(?!rata)[^\W\d]"  # a rate that we cannot read, such as "par mois"
+PER_SOMETHING = r"(?:(?:per|par|pro|por|al) |/ ?)(?!rata)[^\W\d]"  # a rate that we cannot read, such as "par mois"
 IN_THOUSANDS = re.compile(r"(?i)\((?:[£$€]|[a-z]{3} ?)?(?:k|['’]?000s?|thousands)\)")
 PAY_PARTS = {
     "salary_min": ("min", "minimum", "from", "low", "minvalue"),
@@ -302,7 +302,7 @@ NOT_A_PLACE = re.compile(
     r"|locations?|sites?|worldwide|global|international|nationwide|national|field|flexible|optional|fully|only|other"
     r"|non|not?|work(?:ing)?|days?|one|two|three|four|five|a|per|week|hq|head|headquarters|floor|suite|tb[acd]|n"
     r"|unspecified|europe|emea|apac"
-    r"|eu|metro|area|statewide)(?: |$))+"
+    r"|eu|metro|area|statewide)(?: |$))++"
 )
 AROUND_A_PLACE = re.compile(
     rf"(?i)^(?:.*\b(?:in|near|within|across|around) )|\b(?:{_REMOTE}|hybrid|on[ -]?site|based|only|wide|fully|office|hq"
@@ -438,7 +438,7 @@ INLINE_HEADING = re.compile(
 MARK_AFTER = re.compile(
     r"(?i)\b(?:(?P<waived>not (?:\w+ )?(?:required|needed|necessary|essential|a (?:requirement|must)))"
     r"|(?P<preferred>preferred|preferable|desirable|desired|advantageous|beneficial|helpful|useful|welcome|optional"
-    r"|an? (?:\w+ ){0,2}(?:plus|bonus|advantage|asset)|nice to have|ideal(?! candidate))"
+    r"|an? (?:\w+ ){0,2}(?:plus|bonus|advantage|asset)|nice to have|ideal(?! candidate)|may be (?:required|needed))"
     r"|(?P<required>required|essential|mandatory|necessary|needed|a must))\b"
 )
 MARK_BEFORE = re.compile(

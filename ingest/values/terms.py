@@ -21,7 +21,7 @@ def _types_in(text: str, patterns: dict[str, str]) -> set[str]:
 
 def _by_hours(text: str) -> str | None:
     if hours := english.WEEKLY_HOURS.search(text.strip()):
-        weekly = float(hours[1])
+        weekly = float(hours[1] or hours[2])
     elif share := english.SHARE_OF_FULL_TIME.search(text):
         weekly = float(share[1]) * FULL_WEEK
     else:

@@ -138,6 +138,10 @@ def test_where_remote_work_may_be_done(cells, areas, is_named):
     assert (job.conditions.remote, job.conditions.remote_in, bool(warnings)) == (True, areas, is_named)
 
 
+def test_a_long_run_of_words_that_are_no_place_is_read():
+    assert placed("work from home " * 60 + "Zzyx")[0] == [[]]
+
+
 def test_streets_and_offices_fall_to_the_default():
     cells = [
         "31-10 37th Avenue",

@@ -99,6 +99,7 @@ def test_education(text, education):
         ("Case Manager", "Must be registered with the NMC.", "nursing"),
         ("Rep", "A valid driver’s license is required. CPR certification is a plus.", "driving first-aid?"),
         ("Rep", "A driving licence is not required.", ""),
+        ("Rep", "A driving licence may be required for some visits.", "driving?"),
         ("Clinician", "Must hold an RN or LCSW licence.", "nursing| social-work|"),
         ("Gardener", "Must have a valid pesticide applicator license.", "pesticide-applicator-licence"),
         ("Buyer", "You must manage software licences.", ""),
