@@ -110,8 +110,9 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
             knowledge = knowledge.current()
         if licences.changes_any and not load.dry_run:
             apply_licences(graph, licences)
+        linking = _Linking(knowledge, link, LicenceTable(licences.licences))
         for stage in stages if not load.dry_run else ():
-            _write(graph, stage, load, _Linking(knowledge, link, LicenceTable(licences.licences)), summary)
+            _write(graph, stage, load, linking, summary)
         if dropped and not load.dry_run:
             jobs.delist(graph, dropped)
 

@@ -15,6 +15,7 @@ from ingest.linking.matcher import EXACT, Matcher, Reading
 from ingest.linking.roles import TitleFit, link_occupations, roles_in
 from ingest.linking.wording import tokens
 from ingest.parsing import redaction, segments
+from ingest.parsing.excerpts import excerpt
 from ingest.parsing.requirements.restrictions import restriction_in
 from ingest.parsing.requirements.statements import Statement
 from ingest.parsing.segments import Segment
@@ -173,15 +174,8 @@ class Linker:
 
 def _crop(text: str, label: str) -> str:
     """The part of the phrase around the first word that it shares with the label, short enough to keep."""
-    length = config.EVIDENCE_CHARACTERS
-    if len(text) <= length:
+    if len(text) <= config.EVIDENCE_CHARACTERS:
         return text
     places = [text.lower().find(word[:5]) for word in sorted(tokens(label.lower()), key=len, reverse=True)]
     anchor = next((place for place in places if place >= 0), 0)
-    start = max(0, min(anchor - config.EVIDENCE_LEAD, len(text) - length))
-    words = text[start : start + length].split()
-    if start:
-        words[0] = redaction.GAP
-    if start + length < len(text):
-        words[-1] = redaction.GAP
-    return " ".join(words)
+    return excerpt(text, anchor - config.EVIDENCE_LEAD, config.EVIDENCE_CHARACTERS)

@@ -6,7 +6,7 @@ from functools import cache, partial, reduce
 
 import numpy as np
 
-from cypher.core.vectors import Floats, Integers, Mask, spans, starts_of, top_columns, unit
+from cypher.core.vectors import Floats, Integers, Mask, starts_of, top_columns, unit
 from models.ranking import config
 from models.ranking.embedder import DIMENSION
 from models.ranking.index import JobIndex
@@ -73,7 +73,7 @@ def nearest_people(people: PeopleTable, jobs: JobTable, job: int, allowed: Mask,
     allowed = allowed & people.vectors.any(1)
     nearness = people.vectors @ jobs.vectors[job]
     homes = people.site_areas[starts_of(people.site_counts)]
-    sites = jobs.sites.take(spans(starts_of(jobs.site_counts)[[job]], jobs.site_counts[[job]]))
+    sites = jobs.sites_at(np.array([job]))
     localities = (locality(homes, areas, mode) for areas, mode in zip(sites.areas, sites.modes, strict=True))
     nearness += config.LOCALITY_BONUS * reduce(np.maximum, localities)
     rows: Integers = top_columns(np.where(allowed, nearness, -np.inf)[None], size)[0]

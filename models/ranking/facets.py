@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cypher.core.entities import EMPLOYMENT_TYPES, Entity, Job
-from cypher.core.vectors import Doubles, Integers, Mask, starts_of
+from cypher.core.vectors import Doubles, Integers, Mask, spans, starts_of
 from models.ranking.sites import Sites, sites_of
 
 
@@ -32,6 +32,10 @@ class Facets:
     @property
     def sites(self) -> Sites:
         return Sites(self.site_areas, self.site_directions, self.site_modes)
+
+    def sites_at(self, rows: Integers) -> Sites:
+        """Those of these rows, one row after another."""
+        return self.sites.take(spans(starts_of(self.site_counts)[rows], self.site_counts[rows]))
 
     def with_any(self, sites: Mask) -> Mask:
         """The rows that have one of these sites."""

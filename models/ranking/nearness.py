@@ -6,7 +6,7 @@ import numpy as np
 
 from cypher.core.entities import Place
 from cypher.core.geography import km_to_each
-from cypher.core.vectors import Doubles, Floats, Integers, spans, starts_of
+from cypher.core.vectors import Doubles, Floats, Integers, starts_of
 from models.ranking import config
 from models.ranking.sites import area_codes, locality
 from models.ranking.tables import JobTable
@@ -19,9 +19,8 @@ class Nearness:
 
     def __init__(self, table: JobTable) -> None:
         _, first, self._set_of_job = np.unique(table.site_sets, return_index=True, return_inverse=True)
-        counts = table.site_counts[first]
-        self._sites = table.sites.take(spans(starts_of(table.site_counts)[first], counts))
-        self._starts = starts_of(counts)
+        self._sites = table.sites_at(first)
+        self._starts = starts_of(table.site_counts[first])
         self._localities = lru_cache(_REMEMBERED_HOMES)(self._localities_from)
 
     def locality(self, home: Place, rows: Integers) -> Floats:

@@ -41,7 +41,7 @@ def terms_of(entity: Entity, filters: Filters) -> Terms:
         location=conditions.location,
         remote=conditions.remote,
         remote_in=list(conditions.remote_in),
-        places=[name_of(place) for place in conditions.places if place.country],
+        places=[name_of(place) for place in conditions.places],
         employment_type=conditions.employment_type,
         employment_types=list(conditions.employment_types),
         salary=_pay_in_words(pay),

@@ -6,7 +6,7 @@ from functools import cache
 
 from cypher.core.entities import Basis, Requirement
 from ingest.languages import english
-from ingest.parsing.requirements.statements import Statement
+from ingest.parsing.requirements.statements import Statement, firmest
 
 _REACH = 70  # characters from a word such as "fluent" to the language
 
@@ -43,10 +43,7 @@ def languages_in_cell(name: str) -> list[Requirement]:
 def find_languages(title: str, statements: Sequence[Statement]) -> list[Requirement]:
     stated = [*_in_statement(Statement(title), "title")]
     stated += [requirement for statement in statements for requirement in _in_statement(statement, "text")]
-    found: dict[str, Requirement] = {}
-    for requirement in sorted(stated, key=lambda each: (not each.essential, each.one_of)):
-        found.setdefault(requirement.value, requirement)
-    return list(found.values())
+    return list(firmest(stated).values())
 
 
 def _in_statement(statement: Statement, basis: Basis) -> Iterator[Requirement]:

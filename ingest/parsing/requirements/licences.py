@@ -11,7 +11,7 @@ from typing import NamedTuple
 from cypher.core.entities import Basis, Requirement
 from ingest.languages import english
 from ingest.parsing.requirements.levels import marked_level, title_nouns
-from ingest.parsing.requirements.statements import Statement
+from ingest.parsing.requirements.statements import Statement, firmest
 from ingest.values.cells import names
 
 _TOKEN = re.compile(r"\w+(?:[.&+'’]\w+)*")
@@ -61,14 +61,13 @@ class LicenceTable:
         self._by_name: dict[tuple[str, ...], Licence] = {}
         self._by_title: dict[tuple[str, ...], Licence | None] = {}
         self._abbreviations: set[tuple[str, ...]] = set()
-        by_id: dict[str, Licence] = {}
+        self._by_id: dict[str, Licence] = {}
         for row in (*common_licences(), *own):
-            licence = by_id.setdefault(row.id, self._by_name.get(_key(row.label), row))
+            licence = self._by_id.setdefault(row.id, self._by_name.get(_key(row.label), row))
             self._by_name |= {_key(name): licence for name in (row.label, *row.names)}
             self._by_title |= {_key(title): licence for title in row.titles}
             self._by_title |= {_key(title): None for title in row.not_titles if _key(title) not in self._by_title}
             self._abbreviations.update(_key(name) for name in row.names if name.isupper())
-        self._by_id = by_id
         self._longest = max(map(len, self._by_name))
         self._first_words = {key[0] for key in self._by_name if key}
 
@@ -85,10 +84,7 @@ class LicenceTable:
 
     def find(self, title: str, statements: Sequence[Statement]) -> list[Requirement]:
         """What the text says of a licence outweighs what the title implies, unless it only prefers that."""
-        found: dict[str, Requirement] = {}
-        stated = (requirement for statement in statements for requirement in self._in_statement(statement))
-        for requirement in sorted(stated, key=lambda each: (not each.essential, each.one_of)):
-            found.setdefault(requirement.value, requirement)
+        found = firmest(each for statement in statements for each in self._in_statement(statement))
         implied = self._implied_by(title)
         if implied and not (implied.id in found and found[implied.id].essential):
             found[implied.id] = implied.asked(title, "implied")

@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from cypher.core.entities import Requirement
 from ingest.languages import english
 from ingest.parsing import segments
+from ingest.parsing.excerpts import excerpt
 
 EVIDENCE_CHARACTERS = 200
 _LEAD = 60  # characters of evidence before the words that matter
@@ -26,15 +28,7 @@ class Statement(NamedTuple):
 
     def evidence(self, found: re.Match[str]) -> str:
         """The statement, or as much around the match as is short enough to show."""
-        if len(self.text) <= EVIDENCE_CHARACTERS:
-            return self.text
-        start = max(0, min(found.start() - _LEAD, len(self.text) - EVIDENCE_CHARACTERS))
-        words = self.text[start : start + EVIDENCE_CHARACTERS].split()
-        if start:
-            words[0] = "…"
-        if start + EVIDENCE_CHARACTERS < len(self.text):
-            words[-1] = "…"
-        return " ".join(words)
+        return excerpt(self.text, found.start() - _LEAD, EVIDENCE_CHARACTERS)
 
     def firmness(self, found: re.Match[str]) -> Firmness:
         """By the mark that follows the match, or else the one before it, or else its section."""
@@ -78,6 +72,14 @@ class Statement(NamedTuple):
 
 def _firmness(mark: re.Match[str]) -> Firmness:
     return "waived" if mark["waived"] else "preferred" if mark["preferred"] else "required"
+
+
+def firmest(stated: Iterable[Requirement]) -> dict[str, Requirement]:
+    """By value, the first of those that ask for it most firmly."""
+    found: dict[str, Requirement] = {}
+    for requirement in sorted(stated, key=lambda each: (not each.essential, each.one_of)):
+        found.setdefault(requirement.value, requirement)
+    return found
 
 
 def statements_of(text: str) -> list[Statement]:
