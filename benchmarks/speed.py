@@ -1,20 +1,24 @@
 """Every feature through the CLI, Python and HTTP, at three sizes: python -m benchmarks.speed [--paper] [SIZE ...]."""
 
 import argparse
+import html
 import json
 import subprocess
 import sys
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from implicit.cpu.als import AlternatingLeastSquares
 from more_itertools import chunked
 
-from benchmarks.common import DATA, ESCO, home, median_seconds, table, timed
+from benchmarks.common import DATA, ESCO, FILES, home, median_seconds, table, timed
 from benchmarks.processes import run, service
 from benchmarks.synthetic import write_market
 from cypher.core.filters import Filters
 from cypher.store.records import read_ids
+from ingest.notes import Notes
+from ingest.reading import ReadOptions, RecordReader
 from models.write_back import people_in_batches
 from recommender import CareerKG, Person
 
@@ -68,6 +72,14 @@ def questions(kg, client, cv):
             10,
         ),
         "advise": (["advise", "--user", "user_7"], kg.advise, lambda u: get("advise", user=u), 10),
+        "job search": (
+            ["job", "search", "sales", "manager"],
+            lambda _: kg.search_jobs("sales manager"),
+            lambda _: get("jobs", q="sales manager"),
+            10,
+        ),
+        "job search, no words": (["job", "search"], lambda _: kg.search_jobs(), lambda _: get("jobs"), 5),
+        "job show": (["job", "show", "job_7"], lambda _: kg.job("job_7"), lambda _: get("job", job="job_7"), 10),
         "named query": (
             ["query", "skill-gaps", "--param", "user=user_7"],
             lambda u: kg.query("skill-gaps", {"user": u}),
@@ -154,6 +166,29 @@ def against_cypher(kg, path):
     )
 
 
+def feeds_against_csv(folder):
+    """Reading the same real adverts as a table, a workbook and each kind of feed. The graph's part is the same."""
+    jobs = [json.loads(line) for line in FILES["text"]["jobs"].read_bytes().splitlines()]
+    jobs = pd.DataFrame(jobs).replace(r"[\x00-\x08\x0b-\x1f]", " ", regex=True)
+    jobs.to_csv(folder / "feed.csv", index=False)
+    jobs.to_excel(folder / "feed.xlsx", index=False)
+    jobs.to_xml(folder / "feed.xml", index=False, row_name="job")
+    greenhouse = [
+        {"id": job.id, "title": job.title, "content": html.escape(f"<p>{job.description}</p>")}
+        | {"location": {"name": job.location}, "absolute_url": f"https://example.org/{job.id}"}
+        for job in jobs.fillna("").itertuples()
+    ]
+    (folder / "feed.json").write_text(json.dumps({"jobs": greenhouse}))
+
+    def read(suffix):
+        return list(RecordReader("Job", ReadOptions(), Notes()).read(folder / f"feed.{suffix}"))
+
+    csv = median_seconds(read, ["csv"])
+    kinds = {"XLSX": "xlsx", "XML": "xml", "Greenhouse, with HTML": "json"}
+    ratios = [f"{name} {median_seconds(read, [suffix]) / csv:.1f} times" for name, suffix in kinds.items()]
+    return f"{csv:.1f} s as CSV; {'; '.join(ratios)}"
+
+
 def one_size(size, paper, ratios):
     rows = {}
     with home() as settings, CareerKG(settings) as kg:
@@ -164,6 +199,8 @@ def one_size(size, paper, ratios):
             files = ["--users", settings.home / "users.jsonl", "--jobs", settings.home / "jobs.jsonl"]
         (cv := settings.home / "cv.txt").write_text(CV)
         ingest = run(settings, "ingest", *files)
+        if size == "real":
+            ratios["Reading the real adverts"] = feeds_against_csv(settings.home)
         if size == "10000":
             ratios["Structured ingest of 10,000 jobs"] = against_cypher(kg, settings.home / "jobs.jsonl")
         train = run(settings, "train")

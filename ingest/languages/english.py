@@ -178,7 +178,7 @@ NOT_REMOTE = re.compile(
     rf"|(?:{_REMOTE})(?: \w+){{0,2}}:? (?:no\b(?! \w)|not (?:possible|available|offered|an option)|unavailable)"
 )
 REMOTE_AS_A_TITLE_PART = re.compile(
-    rf"(?i)(?:(?:fully|100%|us|uk|eu) )?(?:{_REMOTE})(?: (?:role|position|work|us|uk|eu))?"
+    rf"(?i)(?:(?:fully|100%|us|uk|eu) )?(?:{_REMOTE})(?: (?:role|position|work|us|uk|eu|(?:with)?in .+))?"
 )
 ON_SITE = re.compile(
     r"(?i)(?<!not )(?<!no )\b(?:on[ -]?site|in[ -]?person|in[ -]?office|office(?:[ -]based|$)"

@@ -77,8 +77,9 @@ def _lever(job: Row) -> Row:
         job.get("additional") or job.get("additionalPlain"),
     ]
     places = each(at(job, "categories", "allLocations")) or each(at(job, "categories", "location"))
-    period = _LEVER_PERIODS.get(str(at(job, "salaryRange", "interval")))
-    pay = job.get("salaryRange") if period else None
+    interval = str(at(job, "salaryRange", "interval"))
+    period, times = ("month", 2) if interval == "semi-month-salary" else (_LEVER_PERIODS.get(interval), 1)
+    low, high = (period and times * (number(at(job, "salaryRange", end)) or 0) for end in ("min", "max"))
     url = job.get("hostedUrl") or job.get("applyUrl")
     return {
         "id": job.get("id"),
@@ -86,10 +87,10 @@ def _lever(job: Row) -> Row:
         "description": texts,
         "location": [{"location": places[0], "country": job.get("country")}] if len(places) == 1 else places,
         "remote": job.get("workplaceType"),
-        "salary_min": at(pay, "min"),
-        "salary_max": at(pay, "max"),
+        "salary_min": low or None,
+        "salary_max": high or None,
         "salary_period": period,
-        "currency": at(pay, "currency"),
+        "currency": at(job, "salaryRange", "currency"),
         "employment_type": at(job, "categories", "commitment"),
         "employer": _board_name(url, "lever.co"),
         "url": url,

@@ -115,9 +115,9 @@ def _is_record(cells: Sequence[Any]) -> bool:
 def _spreadsheet(path: Path, columns: Columns, warn: Warn) -> Iterator[RawRow]:
     """Every sheet of records, but not a cover sheet or a list of codes."""
     sheets = {}
-    for name, rows in workbooks.read_sheets(path).items():
-        if rows:
-            sheets[name] = rows[_find_header((cells for _, cells in rows), columns)[1] :]
+    for name, sheet in workbooks.read_sheets(path).items():
+        if sheet.rows:
+            sheets[name] = sheet.from_header(_find_header((cells for _, cells in sheet.rows), columns)[1])
     mappings = {name: columns.mapping([str(cell).strip() for cell in rows[0][1]]) for name, rows in sheets.items()}
     fullest = max(mappings.values(), key=lambda mapping: (columns.key in mapping, len(mapping)), default={})
     for name, rows in sheets.items():

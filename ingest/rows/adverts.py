@@ -14,7 +14,7 @@ from ingest.record import Advert
 from ingest.rows.cells import Cells
 from ingest.rows.conditions import QUOTED
 from ingest.values import terms
-from ingest.values.cells import cell
+from ingest.values.cells import LinkedText, cell
 from ingest.values.dates import AmbiguousDateError, is_ambiguous, parse_date
 
 DATES = {"closes": "closing date", "posted": "posting date"}
@@ -127,7 +127,13 @@ def _positions(cells: Cells, doubts: list[str]) -> int | None:
 def _way_to_apply(cells: Cells) -> tuple[str | None, str | None]:
     """Only an address on the web or for email is a link. Anything else stays text."""
     listed, how = cells.text.get("url", "").splitlines(), cells.text.get("how_to_apply", "")
-    links = [found for text in (*listed, how if " " not in how else "") if (found := _LINK.fullmatch(text.strip()))]
+    linked = (cells.values.get(name) for name in ("url", "how_to_apply", "title", "id"))
+    written = [
+        *listed,
+        how if " " not in how else "",
+        *(each.address for each in linked if isinstance(each, LinkedText)),
+    ]
+    links = [found for text in written if (found := _LINK.fullmatch(text.strip()))]
     url = ("https://" if links[0][1] else "") + links[0][0].replace(" ", "%20") if links else None
     if links and links[0][0] == how:
         how = ""

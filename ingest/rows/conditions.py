@@ -38,7 +38,7 @@ def read_conditions(
         location=location or (gazetteer.name_of(places[0]) if places else None),
         places=places,
         remote=remote,
-        remote_in=_remote_in(cells, addresses, doubts) if remote and side == "Job" else (),
+        remote_in=_remote_in(cells, addresses, placed, title, doubts) if remote and side == "Job" else (),
         employment_types=_types(cells, title, doubts),
         pay=_pay(cells, gazetteer.currency_of(places[0].country) if places else None, doubts),
     )
@@ -62,17 +62,27 @@ def _remote(cells: Cells, location: str, title: str, doubts: list[str]) -> bool 
         doubts.append(f"{cell[:QUOTED]!r} does not say whether the work is remote, so that is unknown.")
     if stated is None and location:
         stated = terms.says_remote(location)
-    return terms.remote_title(title) if stated is None and title else stated
+    return True if stated is None and title and terms.remote_part(title) else stated
 
 
-def _remote_in(cells: Cells, addresses: Sequence[Address], doubts: list[str]) -> tuple[str, ...]:
-    """From a cell of its own, or a location such as "Leeds or Remote (UK)". A limit read in part would be too tight."""
+def _remote_in(
+    cells: Cells, addresses: Sequence[Address], placed: Placed, title: str, doubts: list[str]
+) -> tuple[str, ...]:
+    """From a cell of its own, from words such as "Remote (UK)", or from a location that is only a country.
+
+    A limit read in part would be too tight.
+    """
     if limit := cells.text.get("remote_in", ""):
         codes = [_area_code(name) for line in limit.splitlines() for name in _listed_areas(line)]
     else:
-        limit = "; ".join(address.text for address in addresses if english.REMOTE.search(address.text))
+        in_location = [address.text for address in addresses if english.REMOTE.search(address.text)]
+        limit = "; ".join(in_location) or terms.remote_part(title)
         areas = [narrow(each, Context()) for each in read_mentions(limit).mentions if each[0].kind <= Kind.REGION]
         codes = [_code(found[0].place) if len(found) == 1 else None for found in areas]
+        if not (
+            codes or placed.is_default or placed.doubts or any(place.region or place.city for place in placed.places)
+        ):
+            codes = [place.country for place in placed.places]
     if None in codes or english.WIDER_THAN_A_COUNTRY.search(limit):
         doubts.append(f"remote work is limited by {limit[:QUOTED]!r}, which is not a list of countries or regions.")
         return ()

@@ -11,6 +11,21 @@ _LONGEST_LABEL = 8  # words; more than this in a list of skills is prose, unless
 _NAME_KEYS = ("id", "@id", "uri", "label", "name", "title")
 
 
+class LinkedText(str):
+    """A spreadsheet's cell that is also a link."""
+
+    address: str
+
+    def __new__(cls, text: str, address: str) -> "LinkedText":
+        linked = super().__new__(cls, text)
+        linked.address = address
+        return linked
+
+    def __repr__(self) -> str:
+        """A row's digest is made of these, and must change with the address."""
+        return f"{super().__repr__()} at {self.address}"
+
+
 def cell(value: Any) -> str:
     """Empty for "N/A" and the like. The parts of a list or an object each get a line."""
     if value is None:

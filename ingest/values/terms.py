@@ -66,10 +66,11 @@ def remote_cells(cells: str) -> bool | None:
     return all(answers) if answers else None
 
 
-def remote_title(title: str) -> bool | None:
-    """ "Analyst (Remote)", but not "Remote Sensing Analyst"."""
-    parts = english.BETWEEN_TITLE_PARTS.split(title)
-    return any(english.REMOTE_AS_A_TITLE_PART.fullmatch(part.strip()) for part in parts) or None
+def remote_part(title: str) -> str:
+    """A title from where it says that the work is remote: "Analyst (Remote, UK)", but not "Remote Sensing Analyst"."""
+    parts = [part.strip() for part in english.BETWEEN_TITLE_PARTS.split(title)]
+    first = next((i for i, part in enumerate(parts) if english.REMOTE_AS_A_TITLE_PART.fullmatch(part)), None)
+    return "" if first is None else ", ".join(filter(None, parts[first : first + 2 if first else 1]))
 
 
 def is_open(status: str) -> bool | None:

@@ -248,3 +248,9 @@ def test_what_is_no_feed_is_refused(tmp_path, name, content, message):
     with pytest.raises(InputError, match=f"{name}.*{message}"):
         _, notes = read_text(tmp_path, name, content)
         raise InputError(" ".join(notes.problems))
+
+
+def test_pay_for_half_a_month_is_read_by_the_month(tmp_path):
+    pay = {"min": 2000, "max": 2500, "currency": "USD", "interval": "semi-month-salary"}
+    (path := tmp_path / "lever.json").write_text(json.dumps([LEVER | {"salaryRange": pay}]))
+    assert read(path)[0][0].conditions.pay == (4000, 5000, "month", "USD")

@@ -130,6 +130,11 @@ def test_a_town_that_is_not_found_gives_what_is_sure_and_is_named(text, place, n
         ({"remote": "yes", "remote_in": "DE, FR, NL"}, ("DE", "FR", "NL"), False),
         ({"remote": "yes", "remote_in": "US, CA"}, ("US", "CA"), False),
         ({"remote": "yes", "remote_in": "UK; EU"}, (), True),
+        ({"remote": "yes", "location": "Canada"}, ("CA",), False),
+        ({"remote": "yes", "location": "Toronto, Canada"}, (), False),
+        ({"title": "Clerk (Remote, UK)"}, ("GB",), False),
+        ({"title": "Clerk - Remote in Germany"}, ("DE",), False),
+        ({"title": "Remote - Georgia Clerk"}, (), False),
     ],
     ids=str,
 )
@@ -203,3 +208,8 @@ def test_any_text_gives_whole_places(text):
 def test_a_citys_own_file_stays_in_its_state_and_currency(data):
     jobs, _ = read(data / "raw" / "nyc-jobs.csv", default_location="New York, US")
     assert {(job.conditions.place.region, job.conditions.pay.currency or "USD") for job in jobs} == {("US-NY", "USD")}
+
+
+def test_a_region_cell_is_never_a_second_place():
+    (job,), _ = read_rows([{"city": "Watford", "region": "London"}])
+    assert [place.city for place in job.conditions.places] == ["Watford"]

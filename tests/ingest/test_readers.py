@@ -228,3 +228,20 @@ def test_a_skill_in_a_docx_table_cell_is_found(tmp_path, sample):
 def test_text_that_only_looks_like_html_is_kept():
     assert plain_text("salary <30k and >20k, R&D") == "salary <30k and >20k, R&D"
     assert plain_text("<script>x()</script><b>Cook</b>") == "Cook"
+
+
+def test_a_workbooks_merged_cells_and_links(tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    for row in (["Our jobs"], ["id", "title", "location", "link"], [1, "Cook", "Leeds, UK", "Apply"], [2, "Porter"]):
+        sheet.append(row)
+    sheet.append([3, "Clerk"])
+    sheet.merge_cells("A1:D1")
+    sheet.merge_cells("C3:C4")
+    sheet["D3"].hyperlink = "https://example.org/1"
+    sheet["B4"].hyperlink = "https://example.org/2"
+    book.save(path := tmp_path / "jobs.xlsx")
+    jobs, notes = read(path)
+    assert [job.conditions.place.city for job in jobs] == ["Leeds", "Leeds", None]
+    assert [job.advert.posting.url for job in jobs] == ["https://example.org/1", "https://example.org/2", None]
+    assert not [warning for warning in notes.warnings if "web address" in warning]

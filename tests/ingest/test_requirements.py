@@ -93,6 +93,7 @@ def test_education(text, education):
         ("Student Nurse", "", ""),
         ("Licensed Practical Nurse", "", "practical-nursing"),
         ("Lorry Driver", "", "heavy-goods"),
+        ("Delivery Driver (E-Bike)", "", ""),
         ("Associate Attorney II", "", "law"),
         ("Secretary to an Attorney", "", ""),
         ("Care Assistant", "You must work under the direction of a registered nurse.", ""),

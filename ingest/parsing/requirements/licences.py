@@ -20,7 +20,7 @@ _LONGEST_LABEL = 80  # characters
 
 
 class Licence(NamedTuple):
-    """A job whose title ends in one of `titles`, and in none of `not_titles`, needs it without saying so."""
+    """A job whose title ends in one of `titles`, and holds none of `not_titles`, needs it without saying so."""
 
     id: str
     label: str
@@ -59,14 +59,15 @@ class LicenceTable:
 
     def __init__(self, own: Iterable[Licence] = ()) -> None:
         self._by_name: dict[tuple[str, ...], Licence] = {}
-        self._by_title: dict[tuple[str, ...], Licence | None] = {}
+        self._by_title: dict[tuple[str, ...], Licence] = {}
+        self._not_titles: dict[str, set[tuple[str, ...]]] = {}
         self._abbreviations: set[tuple[str, ...]] = set()
         self._by_id: dict[str, Licence] = {}
         for row in (*common_licences(), *own):
             licence = self._by_id.setdefault(row.id, self._by_name.get(_key(row.label), row))
             self._by_name |= {_key(name): licence for name in (row.label, *row.names)}
             self._by_title |= {_key(title): licence for title in row.titles}
-            self._by_title |= {_key(title): None for title in row.not_titles if _key(title) not in self._by_title}
+            self._not_titles.setdefault(licence.id, set()).update(map(_key, row.not_titles))
             self._abbreviations.update(_key(name) for name in row.names if name.isupper())
         self._longest = max(map(len, self._by_name))
         self._first_words = {key[0] for key in self._by_name if key}
@@ -96,8 +97,10 @@ class LicenceTable:
         for noun in title_nouns(title)[:1]:
             words = _key(noun)
             for start in range(len(words)):
-                if words[start:] in self._by_title:
-                    return self._by_title[words[start:]]
+                if licence := self._by_title.get(words[start:]):
+                    whole = " ".join(_key(title))
+                    is_exempt = any(f" {' '.join(key)} " in f" {whole} " for key in self._not_titles[licence.id])
+                    return None if is_exempt else licence
         return None
 
     def _named(self, text: str, any_case: bool = False) -> Iterator[tuple[Licence, re.Match[str]]]:

@@ -58,6 +58,8 @@ def read_mentions(text: str, region: str = "", country: str = "") -> Reading:
     for address in dict.fromkeys(addresses(text)):
         names = names_in(address) + in_cells
         found, lost, unsupported = _read_names([name for name in names if name.beside])
+        own = [each for each in found if not any(set(each) <= set(name.beside) for name in in_cells)]
+        found = own if any(each[0].kind == Kind.TOWN for each in own) else found  # Watford, in the region "London"
         faint += [(each, name) for each, name in unsupported if all(map(_is_small_town, each))]
         mentions += found
         unknown += lost
