@@ -102,6 +102,11 @@ HEADERS = {
         "job": "job, job id, vacancy id",
         "kind": "kind, event, action, feedback, type, status",
     },
+    "Qrels": {
+        "user": "user, user id, person, person id, query id, qid",
+        "job": "job, job id, vacancy id, doc id",
+        "grade": "grade, relevance, rel, label, score",
+    },
     "Esco": {
         name: name
         for name in (
@@ -118,7 +123,7 @@ DESCRIPTION_HEADERS = (
 # What a sheet must have to be one of records, for each kind of file.
 KEY_FIELDS = {
     **{"User": "id", "Job": "title", "Skill": "label", "Licence": "label"},
-    **{"Feedback": "job", "Esco": "conceptUri", "Group": "id"},
+    **{"Feedback": "job", "Qrels": "job", "Esco": "conceptUri", "Group": "id"},
 }
 # Keys under which a JSON document may hold its records.
 LIST_KEYS = {

@@ -112,7 +112,7 @@ def _tables(path: Path) -> Iterator[_Table]:
 def _rows(table: _Table, needed: Sequence[str]) -> Iterator[dict[str, str]]:
     columns, where = Columns("Esco"), None
     for where, row in delimited(table.where, files.decode(table.content), columns):
-        values = {name: text.strip() for name, text in columns.values(row).items()}
+        values = {name: text.strip().strip("\0") for name, text in columns.values(row).items()}
         for name in needed:
             if name not in values:
                 raise InputError(f"{table.where}: the column {name} is missing, so this is not ESCO's CSV layout.")
@@ -142,7 +142,9 @@ def _concepts(table: _Table) -> Iterator[Concept]:
 def _edges(table: _Table) -> Iterator[Edge]:
     if table.name == _SKILL_LINKS:
         for row in _rows(table, ["occupationUri", "relationType", "skillUri"]):
-            relation = "essential_skill" if row["relationType"].lower() == "essential" else "optional_skill"
+            relation = f"{row['relationType'].lower()}_skill"
+            if relation not in ("essential_skill", "optional_skill"):
+                raise InputError(f"{table.where}: {row['relationType'][:60]!r} is neither essential nor optional.")
             yield Edge(row["occupationUri"], relation, row["skillUri"])
     else:
         for row in _rows(table, ["conceptUri", "broaderUri"]):

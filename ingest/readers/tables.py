@@ -93,7 +93,7 @@ def _records(name: str, rows: Iterable[NumberedRow], columns: Columns) -> Iterat
     if twice := [h for h in header if normal(h) in used and names.count(normal(h)) > 1]:
         raise InputError(f"{name}, row {number}: two columns are called {twice[0]!r}. Rename one.")
     for number, cells in rows:
-        if cells == first or not _is_record(cells):
+        if cells == first or not is_record(cells):
             continue
         if any(str(cell).strip() for cell in cells[len(header) :]):
             raise InputError(
@@ -103,7 +103,7 @@ def _records(name: str, rows: Iterable[NumberedRow], columns: Columns) -> Iterat
         yield number, {h: cell for h, cell in itertools.zip_longest(header, cells, fillvalue="") if h}
 
 
-def _is_record(cells: Sequence[Any]) -> bool:
+def is_record(cells: Sequence[Any]) -> bool:
     """Neither empty, nor a ruled line, nor the word "Total" with figures."""
     filled = (text for cell in cells if (text := str(cell).strip(" \t\r\n\xa0-=_`")))
     first = next(filled, None)

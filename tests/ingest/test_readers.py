@@ -14,6 +14,7 @@ from cypher.core.entities import Pay
 from cypher.core.errors import InputError
 from ingest.readers.columns import Columns
 from ingest.readers.documents import plain_text, read_document
+from ingest.readers.qrels import read_qrels
 from ingest.readers.tables import delimited
 from tests.ingest.reading import read
 from tests.support import write_pdf
@@ -245,3 +246,22 @@ def test_a_workbooks_merged_cells_and_links(tmp_path):
     assert [job.conditions.place.city for job in jobs] == ["Leeds", "Leeds", None]
     assert [job.advert.posting.url for job in jobs] == ["https://example.org/1", "https://example.org/2", None]
     assert not [warning for warning in notes.warnings if "web address" in warning]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "u1 0 j1 2\nu2 0 j2 0\n",
+        "Labels\n\nu1\tj1\t2\nu2\tj2\t0\nTotal\t\t2\n",
+        "Grade;Note;Job;User\n2;x;j1;u1\n0;;j2;u2",
+    ],
+)
+def test_labels_however_they_are_saved(tmp_path, text):
+    (path := tmp_path / "qrels.txt").write_text(text)
+    assert read_qrels(path) == {"u1": {"j1": 2}, "u2": {"j2": 0}}
+
+
+def test_a_first_label_with_no_grade_is_named(tmp_path):
+    (path := tmp_path / "qrels.txt").write_text("u1,j1,n/a\nu2,j2,1\n")
+    with pytest.raises(InputError, match="row 1"):
+        read_qrels(path)
