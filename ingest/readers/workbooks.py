@@ -15,6 +15,7 @@ from ingest.values.cells import LinkedText
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 NumberedRow = tuple[int, Sequence[Any]]
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _LINK_FORMULA = re.compile(r'(?i)HYPERLINK\("([^"]+)" ?[,;)]')
 
 
@@ -131,7 +132,7 @@ def _marks(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[Span, str | No
 
 
 def _others(path: Path) -> dict[str, Sheet]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import CalamineWorkbook, MergedCellsNotSupported, SheetVisibleEnum
 
     book = CalamineWorkbook.from_path(path)
     sheets = {}
@@ -139,9 +140,31 @@ def _others(path: Path) -> dict[str, Sheet]:
         if about.visible == SheetVisibleEnum.Visible:
             sheet = book.get_sheet_by_name(about.name)
             rows = enumerate(map(_trimmed, sheet.to_python(skip_empty_area=False)), 1)
-            merged = [Span(left, top + 1, bottom + 1) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
+            try:
+                merged = [Span(left, top + 1, end + 1) for (top, left), (end, _) in sheet.merged_cell_ranges or ()]
+            except MergedCellsNotSupported:
+                merged = list(_merged_in_ods(path, about.name))
             sheets[about.name] = Sheet([row for row in rows if row[1]], merged)
     return sheets
+
+
+def _merged_in_ods(path: Path, sheet: str) -> Iterator[Span]:
+    from lxml import etree
+
+    def count(element: Any, attribute: str) -> int:
+        return int(element.get(f"{_ODS}number-{attribute}", 1))
+
+    with zipfile.ZipFile(path) as archive, archive.open("content.xml") as xml:
+        number = 1
+        for _, row in etree.iterparse(xml, tag=f"{_ODS}table-row", resolve_entities=False):
+            if next(row.iterancestors(f"{_ODS}table")).get(f"{_ODS}name") == sheet:
+                column = 0
+                for cell in row:
+                    if (height := count(cell, "rows-spanned")) > 1:
+                        yield Span(column, number, number + height - 1)
+                    column += count(cell, "columns-repeated")
+                number += count(row, "rows-repeated")
+            row.clear()
 
 
 def _trimmed(row: Sequence[Any]) -> Sequence[Any]:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import zipfile
 from datetime import date
 
 import docx
@@ -265,3 +266,19 @@ def test_a_first_label_with_no_grade_is_named(tmp_path):
     (path := tmp_path / "qrels.txt").write_text("u1,j1,n/a\nu2,j2,1\n")
     with pytest.raises(InputError, match="row 1"):
         read_qrels(path)
+
+
+def test_an_ods_with_merged_cells(tmp_path):
+    def row(*cells):
+        texts = (f'<table:table-cell office:value-type="string"><text:p>{c}</text:p></table:table-cell>' for c in cells)
+        return f"<table:table-row>{''.join(texts)}</table:table-row>"
+
+    rows = row("id", "title", "location") + row("a", "Cook", "Leeds, UK") + row("b", "Porter") + row("c", "Clerk")
+    rows = rows.replace("><text:p>Leeds", ' table:number-rows-spanned="2"><text:p>Leeds')
+    names = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    sheet = f'<office:spreadsheet><table:table table:name="Jobs">{rows}</table:table></office:spreadsheet>'
+    with zipfile.ZipFile(path := tmp_path / "jobs.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:document-content {names}>{sheet}</office:document-content>")
+    assert [job.conditions.place.city for job in read(path)[0]] == ["Leeds", "Leeds", None]
