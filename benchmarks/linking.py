@@ -10,7 +10,8 @@ import numpy as np
 from more_itertools import chunked
 
 from benchmarks.common import DATA, real_graph, table, timed
-from ingest.linking.linker import Document, chosen
+from ingest.linking.linker import Document
+from ingest.linking.skills import chosen
 
 
 def rows(name):

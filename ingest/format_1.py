@@ -7,6 +7,7 @@ values are still on the node.
 import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import orjson
 from more_itertools import map_reduce
@@ -15,7 +16,10 @@ from cypher.core.entities import Properties, Side
 from cypher.core.hashing import digest_of
 from cypher.store.graph import Graph
 from cypher.store.loading import Format1Record, format_1_records
+from ingest.readers import pdf, word
+from ingest.readers.rich_text import plain_text
 from ingest.record import Record
+from ingest.values.cells import cell
 
 
 def recognise(graph: Graph, side: Side, records: Sequence[Record], claimed: Container[str]) -> dict[str, str]:
@@ -46,6 +50,8 @@ def _was_stored_as(record: Record, stored: Format1Record) -> bool:
     values = stored.values
     if not all(_digits(values[end]) in re.sub(r"\D", "", record.written_pay) for end in ("salary_min", "salary_max")):
         return False
+    if record.where.lower().endswith((".pdf", ".docx")):
+        record = replace(record, text=_former_text(Path(record.where)))
     if record.advert is None:
         return digest_in_format_1(record, values) == stored.digest
     # These were kept as written, so a difference in them is a change and not a better reading.
@@ -57,6 +63,22 @@ def _was_stored_as(record: Record, stored: Format1Record) -> bool:
     readings = (record, replace(record, text=""))  # it passed over the text of some feeds
     states = (values | {"open": is_open} for is_open in (True, False))  # it may have closed since
     return any(digest_in_format_1(reading, state) == stored.digest for state in states for reading in readings)
+
+
+def _former_text(path: Path) -> str:
+    """As format 1 read a document: in the file's own order, whether or not it shows."""
+    content = path.read_bytes()
+    if path.suffix.lower() == ".pdf":
+        with pdf.opened(str(path), content) as pages:
+            text = re.sub("[\x02\ufffe]", "", "\n".join(page.get_textpage().get_text_bounded() for page in pages))
+    else:
+        document, p, r = word.opened(str(path), content), f"{word.W}p", f"{word.W}r"
+        headers = [each.header._element for each in document.sections if not each.header.is_linked_to_previous]
+        paragraphs = (paragraph for root in (*headers, document.element.body) for paragraph in root.iter(p))
+        text = "\n".join(
+            "".join(run.text for run in own.iter(r) if next(run.iterancestors(p)) is own) for own in paragraphs
+        )
+    return plain_text(cell(text.replace("\0", "")))
 
 
 def _digits(amount: float | None) -> str:

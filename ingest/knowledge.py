@@ -16,9 +16,10 @@ from ingest.linking.linker import Linker
 from ingest.linking.match_index import MatchIndex, compile_index
 from ingest.linking.matcher import Matcher
 from ingest.linking.vocabulary import Vocabulary
+from ingest.record import READER_VERSION
 
 NO_TAXONOMY = "Reading text needs a taxonomy. Run `careerkg ingest --esco download` first."
-_FILE_LAYOUT = 3
+_FILE_LAYOUT = 5
 
 
 class Knowledge:
@@ -70,7 +71,9 @@ class Knowledge:
             return compile_index(self.vocabulary, self.edges).to_bundle().to_bytes()
 
         own_skills = [concept.id for concept in self.concepts if concept.invented and concept.kind == "Skill"]
-        bundle = self._files.get("linker", fingerprint(self._token, self.encoder.name, own_skills), build)
+        bundle = self._files.get(
+            "linker", fingerprint(self._token, self.encoder.name, own_skills, READER_VERSION), build
+        )
         return Linker(Matcher(self.encoder, MatchIndex.from_bundle(bundle)))
 
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, nullcontext, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
 from math import ceil
@@ -12,7 +12,7 @@ from pathlib import Path
 
 from more_itertools import chunked
 
-from cypher.core.entities import Side
+from cypher.core.entities import Entity, Person, Side
 from cypher.core.errors import InputError, NotReadyError
 from cypher.core.progress import progress
 from cypher.core.threads import write_behind
@@ -20,11 +20,13 @@ from cypher.store import jobs, loading
 from cypher.store.graph import Graph, Row
 from cypher.store.ownership import WRITTEN, Ownership
 from cypher.store.places import count_places
+from cypher.store.taxonomy import count_demand
 from ingest.knowledge import NO_TAXONOMY, Knowledge
 from ingest.linking.linker import Document, Linked, Linker
 from ingest.linking.vocabulary import Vocabulary
 from ingest.notes import Notes
 from ingest.own_licences import apply_licences, plan_licences
+from ingest.parsing.cv.career import with_implied
 from ingest.parsing.requirements.licences import LicenceTable
 from ingest.readers.columns import Columns, check_fields, normal
 from ingest.readers.esco import download_esco
@@ -111,7 +113,7 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
         if licences.changes_any and not load.dry_run:
             apply_licences(graph, licences)
         linking = _Linking(knowledge, link, LicenceTable(licences.licences))
-        for stage in stages if not load.dry_run else ():
+        for stage in reversed(stages) if not load.dry_run else ():  # the jobs say which occupations are common
             _write(graph, stage, load, linking, summary)
         if dropped and not load.dry_run:
             jobs.delist(graph, dropped)
@@ -180,13 +182,15 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
     if stage.has_text:
         loading.pin_encoder(graph, knowledge.encoder.name)
 
+    demand = count_demand(graph) if stage.side == "User" and stage.has_text else {}
+
     def batches() -> Iterator[loading.Batch]:
         size = TEXT_BATCH if stage.has_text else BATCH
         description = f"Loading {count:,} {_PLURAL[stage.side]}"
         for records in progress(chunked(stage.pending(), size), description, ceil(count / size)):
-            batch = _resolve(stage, records, linking)
+            batch = replace(_resolve(stage, records, linking, demand), imply=partial(with_implied, today=load.today))
             if stage.side == "User":
-                summary.empty += [record.entity.id for record in batch.records if not record.entity.links]
+                summary.empty += [record.entity.id for record in batch.records if _is_empty(record.entity)]
             yield batch
 
     owner = Ownership(load.source, load.replace, knowledge.taxonomy)
@@ -195,12 +199,18 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
         summary.new_skills += written.new_skills
 
 
-def _resolve(stage: Stage, records: list[Record], linking: _Linking) -> loading.Batch:
+def _is_empty(person: Entity) -> bool:
+    return not (person.links or (isinstance(person, Person) and any(fact.vector for fact in person.facts)))
+
+
+def _resolve(stage: Stage, records: list[Record], linking: _Linking, demand: dict[str, int]) -> loading.Batch:
     knowledge = linking.knowledge
     linked: dict[str, Linked] = {}
     if stage.has_text:
         documents = {
-            record.id: document for record in records if (document := document_of(record, knowledge.vocabulary))
+            record.id: replace(document, demand=demand)
+            for record in records
+            if (document := document_of(record, knowledge.vocabulary))
         }
         if documents:
             linked = dict(zip(documents, linking.link(knowledge.linker, list(documents.values())), strict=True))

@@ -8,15 +8,19 @@ from pathlib import Path
 from cypher.core import limits
 from cypher.core.entities import NOWHERE, Side
 from cypher.core.errors import InputError
+from cypher.core.facts import Fact
 from cypher.core.hashing import digest_of, fingerprint
 from ingest.notes import Notes
+from ingest.parsing.cv.identity import find_home
 from ingest.readers import documents, markup, tables
 from ingest.readers.columns import Columns
 from ingest.readers.json_rows import RawRow
+from ingest.readers.rich_text import plain_text
 from ingest.record import Record
 from ingest.rows import adverts
 from ingest.rows.cells import AMOUNTS, LISTS, Cells, RowMapper
 from ingest.rows.conditions import currency_hint, read_conditions
+from ingest.rows.people import read_facts
 from ingest.rows.placing import Address, Placed, Surroundings, addresses_of, place_row, place_row_alone
 from ingest.values.cells import identifier, names
 from ingest.values.dates import date_order
@@ -49,12 +53,13 @@ class ReadOptions:
 
 @dataclass(frozen=True, slots=True)
 class _Row:
-    """`alone` are its places as its own cells and the default give them."""
+    """`alone` are its places as its own cells and the default give them. `town` is the one that its CV names."""
 
     cells: Cells
     addresses: tuple[Address, ...]
     context: Context
     alone: Placed
+    town: str = ""
 
 
 class RecordReader:
@@ -98,16 +103,17 @@ class RecordReader:
             if suffix != ".txt" or not self._is_header(first_line):
                 title = {"title": adverts.title_of_document(text)} if self.side == "Job" else {}
                 row = self._row(Cells.of(str(path), digest_of(content), {"id": name, "text": text} | title))
-                yield self._record(row, row.alone, None)
+                self._surroundings.note(row.alone)
+                yield from self._last_rows([row], self._surroundings.end_file(), None)
                 return
-        yield from self.from_rows(str(path), tables.read_table(path, self.columns, self.notes.warn))
+        yield from self.from_rows(str(path), tables.read_table(path, self.columns, self.notes.warn), name)
 
     def _is_header(self, line: str) -> bool:
         return any(len(self.columns.mapping(line.split(delimiter))) >= 2 for delimiter in "\t,;")
 
-    def from_rows(self, name: str, rows: Iterable[RawRow]) -> Iterator[Record]:
-        """Rows that the rest of the file may bear on come last."""
-        mapper = RowMapper(self.columns, self.options.keep if self.side == "Job" else ())
+    def from_rows(self, name: str, rows: Iterable[RawRow], own_id: str = "") -> Iterator[Record]:
+        """Rows that the rest of the file may bear on come last. `own_id` is for a file that is one CV."""
+        mapper = RowMapper(self.columns, self.options.keep if self.side == "Job" else (), own_id)
         self.notes.columns[name] = mapper.used
         dates: set[str] = set()
         filled: set[str] = set()
@@ -173,7 +179,10 @@ class RecordReader:
     def _row(self, cells: Cells) -> _Row:
         if sum(map(len, cells.text.values())) + sum(len(text) for _, text in cells.kept) > limits.MAX_TEXT_CHARACTERS:
             raise _too_long(cells.where)
-        addresses = addresses_of(cells.values)
+        addresses, town = addresses_of(cells.values), ""
+        if self.side == "User" and not addresses and "text" in cells.text:
+            town = find_home(plain_text(cells.text["text"]))
+            addresses = (Address(town),) if town else ()
         if sum(len(part) for address in addresses for part in address[:3]) > limits.MAX_PLACE_CHARACTERS:
             raise InputError(
                 f"{cells.where}: the place is longer than the limit of {limits.MAX_PLACE_CHARACTERS:,} characters."
@@ -183,7 +192,7 @@ class RecordReader:
         if alone.is_open and (currency := currency_hint(cells)):
             context = context._replace(currency=currency)
             alone = place_row_alone(addresses, context)
-        return _Row(cells, addresses, context, alone)
+        return _Row(cells, addresses, context, alone, town)
 
     def _record(self, row: _Row, placed: Placed, order: str | None) -> Record:
         cells, values = row.cells, row.cells.values
@@ -195,8 +204,8 @@ class RecordReader:
             id=identifier(values.get("id")),
             where=cells.where,
             digest=cells.digest,
-            text=documents.plain_text(cells.text.get("text", "")),
-            optional_text=documents.plain_text(cells.text.get("optional_text", "")),
+            text=plain_text(cells.text.get("text", "")),
+            optional_text=plain_text(cells.text.get("optional_text", "")),
             skills=lists["skills"],
             optional_skills=lists["optional_skills"],
             occupations=lists["occupations"],
@@ -211,9 +220,14 @@ class RecordReader:
             doubts += more
             if not (title or record.text or record.skills or record.occupations):
                 raise InputError(f"{cells.where}: the job has no title, description or skills.")
+        else:
+            record.facts, more = read_facts(cells)
+            doubts += more
         if placed != row.alone:
             conditions = read_conditions(self.side, cells, row.addresses, row.alone, title)[0]
         record.seal(conditions, row.alone.doubts if row.alone.is_open else ())
+        if row.town and (home := record.conditions.location) and not placed.is_default:
+            record.facts.append(Fact("home", home, home, row.town))
         if self.side == "Job" and "id" not in values:
             record.id, record.generated_id = f"job_{record.content_digest[:10]}", True
         _check_id(record)

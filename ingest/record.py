@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from cypher.core.entities import Conditions, Posting
+from cypher.core.facts import Fact
 from cypher.core.hashing import digest_of
 from ingest.readers.columns import normal
 
@@ -48,6 +49,7 @@ class Record:
     conditions: Conditions = field(default_factory=Conditions)
     written_pay: str = ""
     advert: Advert | None = None
+    facts: list[Fact] = field(default_factory=list)
     generated_id: bool = False
     only_cv: bool = False  # a person's text and perhaps their town, with no column for anything else
     default_place: bool = False
@@ -71,6 +73,7 @@ class Record:
         `conditions` are as its own cells give them, and `choices` say which places those leave open.
         """
         core: list[Any] = [self.words(), conditions, choices]
+        core += [self.facts] if self.facts else []
         listing = None
         if advert := self.advert:
             core += [advert.title, advert.closes, advert.open, advert.posting.employer]

@@ -1,17 +1,20 @@
 """A record as a person or a job: its names resolved to concepts, and its text linked."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cypher.core.concepts import Concept
-from cypher.core.entities import Entity, Job, Link, Person
+from cypher.core.entities import EDUCATION, Entity, Job, Link, Person
 from cypher.core.errors import InputError
+from cypher.core.facts import Fact
 from ingest.copies import advert_key
 from ingest.languages import english
 from ingest.linking.linker import Document, Linked
 from ingest.linking.vocabulary import Vocabulary, invent
+from ingest.parsing.cv.qualifications import find_licences
 from ingest.parsing.requirements.advert import requirements_of
 from ingest.parsing.requirements.licences import LicenceTable
-from ingest.readers.documents import without_markdown
+from ingest.readers.rich_text import without_markdown
 from ingest.record import Record
 from ingest.values.cells import is_prose
 
@@ -42,7 +45,11 @@ def document_of(record: Record, vocabulary: Vocabulary) -> Document | None:
     text = with_prose(record.text, record.skills)
     optional_text = with_prose(record.optional_text, record.optional_skills)
     if record.advert is None:
-        return Document("User", text, optional_text) if text or optional_text else None
+        text = "" if text.strip().lower() in EDUCATION else text  # its education, which is a column of text too
+        has_titles = vocabulary.has_occupations and any(
+            fact.kind in ("role", "goal", "refusal") for fact in record.facts
+        )
+        return Document("User", text, facts=record.facts) if text or has_titles else None
     title = "" if record.occupations else record.advert.title or ""
     if text or optional_text or (title and vocabulary.has_occupations):
         return Document("Job", text, optional_text, title)
@@ -54,6 +61,26 @@ def description_of(text: str, optional_text: str = "") -> str:
     parts = [text, english.OPTIONAL_HEADING, optional_text] if optional_text else [text]
     lines = without_markdown("\n".join(parts)).splitlines()
     return "\n".join(filter(None, map(str.strip, lines)))
+
+
+def facts_of(linked: Linked, licences: LicenceTable) -> list[Fact]:
+    """With the licences that its CV names, unless its record lists them."""
+    if any(fact.kind == "licence" for fact in linked.facts):
+        return linked.facts
+    titles = [fact.value for fact in linked.facts if fact.kind == "role"]
+    return linked.facts + find_licences(linked.statements, titles, licences)
+
+
+def with_known_licences(facts: Sequence[Fact], licences: LicenceTable) -> list[Fact]:
+    """A listed licence under its id in the table, or else under one made of its name."""
+    known: dict[str, Fact] = {}
+    for fact in facts:
+        if fact.kind in ("licence", "no_licence") and fact.basis == "column":
+            listed = [replace(fact, value=each.value, label=each.label) for each in licences.in_cell(fact.value)]
+            known |= {each.key: each for each in listed}
+        else:
+            known[fact.key] = fact
+    return list(known.values())
 
 
 class Resolver:
@@ -70,7 +97,11 @@ class Resolver:
         skills |= self._stated("Skill", record.skills)
         occupations = self._found(linked.occupations) | self._stated("Occupation", record.occupations)
         if record.advert is None:
-            return Person(record.id, list(skills.values()), list(occupations.values()), record.conditions)
+            facts = facts_of(linked, self._licences) if linked.facts or linked.statements else record.facts
+            facts = with_known_licences(facts, self._licences)
+            if record.conditions.employment_types:
+                facts = [fact for fact in facts if fact.kind != "hours"]
+            return Person(record.id, list(skills.values()), list(occupations.values()), record.conditions, facts=facts)
         description = description_of(record.text, record.optional_text)
         job = Job(
             id=record.id,

@@ -20,6 +20,7 @@ from cypher.store.ownership import Claim, Ownership, Stamp, Verdict
 from ingest import format_1
 from ingest.linking.vocabulary import Vocabulary
 from ingest.notes import Notes
+from ingest.parsing.cv.language import ForeignLanguageError, check_language
 from ingest.readers.columns import normal
 from ingest.reading import ReadOptions
 from ingest.record import READER_VERSION, Record
@@ -59,9 +60,22 @@ class Stage:
                 )
                 former = format_1.recognise(self._graph, self.side, batch, self.claims)
                 for record in batch:
-                    if self._is_new(record, notes):
+                    if self._is_readable(record, vocabulary, notes) and self._is_new(record, notes):
                         self._add(record, former.get(record.id), vocabulary, notes)
             self._file.flush()
+
+    def _is_readable(self, record: Record, vocabulary: Vocabulary, notes: Notes) -> bool:
+        """A row with more than a CV is loaded without it."""
+        try:
+            if self.side == "User" and record.text:
+                check_language(record.where, record.text, lambda: vocabulary.languages)
+        except ForeignLanguageError as error:
+            if record.only_cv:
+                notes.unreadable.append(str(error))
+                return False
+            notes.warn(str(error))
+            record.text = ""
+        return True
 
     def _is_new(self, record: Record, notes: Notes) -> bool:
         if record.id not in self.claims:

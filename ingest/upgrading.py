@@ -1,10 +1,18 @@
 """The steps of a migration that need more than the graph, and so cannot stand in `cypher/migrations`."""
 
+from more_itertools import chunked
+
 from cypher.core.entities import Place
-from cypher.store import places
+from cypher.core.progress import log
+from cypher.store import people, places
 from cypher.store.graph import Graph
+from ingest.languages import english_cvs
+from ingest.linking.encoder import choose_encoder
+from ingest.parsing.cv.private import Privacy, is_private_title
 from ingest.values.places import gazetteer
 from ingest.values.places.areas import Kind, name_key
+
+_PEOPLE = 500
 
 
 def complete_places(graph: Graph) -> None:
@@ -27,4 +35,28 @@ def _completed(old: Place) -> Place:
     return next(iter(in_region or towns), old._replace(region=region or old.region))
 
 
-STEPS = (complete_places,)
+def remove_private_phrases(graph: Graph) -> None:
+    """Format 1 kept phrases of CVs that were about the person's own life, and linked skills to them."""
+    removed, privacy = 0, None
+    for users in chunked(people.format_1_with_phrases(graph), _PEOPLE):
+        encoder = choose_encoder(graph.state().encoder)
+        privacy = privacy or Privacy.fit(encoder.cached)
+        skills, titles = people.phrases_of(graph, users)
+        private = {title for title in titles if is_private_title(title)}
+        if skills:
+            private |= privacy.among(skills, encoder.encode(skills), set(skills)) | set(filter(_is_an_address, skills))
+        removed += people.remove_phrases(graph, users, sorted(private))
+    if privacy:
+        log.warning(
+            "Private phrases removed from people's skills and occupations: %s. Run `careerkg refresh`. Loading the CVs "
+            "again also removes names that were taken for a trade.",
+            f"{removed:,}",
+        )
+
+
+def _is_an_address(phrase: str) -> bool:
+    """Format 1 had taken out its numbers."""
+    return bool(english_cvs.STREET.match(f"1 {phrase}") or english_cvs.POSTCODE.search(phrase))
+
+
+STEPS = (complete_places, remove_private_phrases)

@@ -12,7 +12,17 @@ from cypher.store.served import LogEntry
 from ingest.loader import Load, Source
 from ingest.readers.documents import read_document
 from ingest.reading import ReadOptions
-from recommender.actions import advising, explaining, loading, profiles, querying, recommending, rights, training
+from recommender.actions import (
+    advising,
+    corrections,
+    explaining,
+    loading,
+    profiles,
+    querying,
+    recommending,
+    rights,
+    training,
+)
 from recommender.actions import jobs as job_actions
 from recommender.actions.candidates import candidates
 from recommender.actions.feedback import record, record_file
@@ -36,6 +46,7 @@ if TYPE_CHECKING:
     from recommender.actions.evaluating import Evaluation, Tuning
 
 File = str | Path
+Pairs = Mapping[str, str] | Sequence[tuple[str, str]]
 
 
 def _path(file: File | None) -> Path | None:
@@ -44,6 +55,10 @@ def _path(file: File | None) -> Path | None:
 
 def _paths(given: File | Sequence[File] | None) -> list[Path]:
     return [Path(path) for path in ([given] if isinstance(given, str | Path) else given or ())]
+
+
+def _pairs(given: Pairs) -> list[tuple[str, str]]:
+    return [(name, str(value)) for name, value in (given.items() if isinstance(given, Mapping) else given)]
 
 
 def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list[Source]:
@@ -84,7 +99,7 @@ class CareerKG:
         jobs: File | Sequence[File] | Sequence[Row] | None = None,
         licences: File | Sequence[File] | None = None,
         keep: str | Sequence[str] = (),
-        columns: Mapping[str, str] | Sequence[tuple[str, str]] = (),
+        columns: Pairs = (),
         default_location: str = "",
         date_order: str | None = None,
         source: str | None = None,
@@ -97,7 +112,6 @@ class CareerKG:
     ) -> Summary:
         """Add or update records, from files, folders or lists of dicts. With a model, they are ranked at once."""
         in_folder = loading.paper_files(Path(folder)) if folder else loading.PaperFiles()
-        pairs = list(columns.items() if isinstance(columns, Mapping) else columns)
         load = Load(
             esco=_paths(esco),
             skills=[*in_folder.skills, *_paths(skills)],
@@ -105,7 +119,7 @@ class CareerKG:
             users=[*in_folder.users, *_sources(users)],
             jobs=[*in_folder.jobs, *_sources(jobs)],
             options=ReadOptions(
-                columns=pairs,
+                columns=_pairs(columns),
                 default_location=default_location,
                 date_order=date_order,
                 keep=[keep] if isinstance(keep, str) else keep,
@@ -160,21 +174,35 @@ class CareerKG:
         return advising.advise(self.workspace, person, target, k, filters)
 
     def extract(self, file: File, *, job: bool = False) -> ProfileView:
-        """What a CV, or with `job` an advert, links to. Nothing is stored."""
-        return self.extract_text(read_document(Path(file)), job=job)
+        """What is read from a CV, or with `job` from an advert. Nothing is stored."""
+        return profiles.extract(self.workspace, read_document(Path(file)), job, str(file))
 
     def extract_text(self, text: str, *, job: bool = False) -> ProfileView:
         return profiles.extract(self.workspace, text, job)
 
     def profile(self, user: str) -> ProfileView:
-        """A stored person's skills and occupations. If they state no occupation, likely ones are marked as inferred."""
+        """A stored person's facts, skills and occupations. With no occupation, likely ones are marked as inferred."""
         return profiles.profile(self.workspace, user)
 
     def correct(
-        self, user: str, add: Sequence[str] = (), remove: Sequence[str] = (), *, occupations: bool = False
+        self,
+        user: str,
+        add: Sequence[str] = (),
+        remove: Sequence[str] = (),
+        *,
+        occupations: bool = False,
+        facts: Pairs = (),
+        forget: Pairs = (),
     ) -> None:
-        """Add or remove a person's skills, or their occupations. Later loads of their record keep the correction."""
-        profiles.correct(self.workspace, user, add, remove, occupations)
+        """Add or remove a person's skills, or their occupations, and enter or forget facts such as ("level", "senior").
+
+        Later loads of their record keep the correction.
+        """
+        corrections.correct(self.workspace, user, add, remove, occupations, _pairs(facts), _pairs(forget))
+
+    def add_user(self, user: str = "", facts: Pairs = (), skills: Sequence[str] = ()) -> str:
+        """Enter a person who has no CV. Returns their id, which is a random one if none is given."""
+        return corrections.add_person(self.workspace, user, _pairs(facts), skills)
 
     def feedback(self, user: str, job: str, kind: str) -> None:
         """`kind` is viewed, applied, dismissed or hired."""

@@ -6,6 +6,11 @@ from cypher.core.entities import Requirement as Requirement
 from ingest.summary import Summary as Summary
 
 MAIN_CONTRIBUTIONS = 10
+FACT_NAMES = {
+    **{"role": "Role", "level": "Level", "years": "Years of work", "education": "Education", "licence": "Licence"},
+    **{"no_licence": "Does not hold", "language": "Language", "goal": "Wants", "refusal": "Does not want"},
+    **{"hours": "Hours", "home": "Home"},
+}
 
 
 @dataclass(frozen=True)
@@ -20,14 +25,60 @@ class Found:
 
 
 @dataclass(frozen=True)
+class RoleView:
+    """With a `start` and no `end` it is current. `occupation` is the label of its occupation, or of a broader group."""
+
+    title: str
+    start: str | None
+    end: str | None
+    occupation: str | None
+
+
+@dataclass(frozen=True)
+class FactView:
+    """`label` has a role's dates too. `basis` is text, column, implied or hand."""
+
+    kind: str
+    value: str
+    label: str
+    evidence: str | None
+    basis: str
+    occupation: str | None
+
+    @property
+    def name(self) -> str:
+        return FACT_NAMES[self.kind]
+
+    @property
+    def note(self) -> str:
+        """What a role is read as, and where any other fact comes from."""
+        source = {"hand": "entered by hand", "column": "from the record", "implied": f"from {self.evidence}"}.get(
+            self.basis
+        )
+        if self.kind == "role":
+            return "; ".join(filter(None, [self.occupation and f"read as {self.occupation}", source]))
+        return source or f"“{self.evidence}”"
+
+
+@dataclass(frozen=True)
 class ProfileView:
-    """`requirements` are those of an advert."""
+    """`facts` has each of the person's facts with its evidence. `requirements` are those of an advert."""
 
     user: str | None
     skills: list[Found]
     occupations: list[Found]
     location: str | None = None
     requirements: list[Requirement] = field(default_factory=list)
+    roles: list[RoleView] = field(default_factory=list)
+    level: str | None = None
+    years: int | None = None
+    education: str | None = None
+    licences: list[str] = field(default_factory=list)
+    languages: list[str] = field(default_factory=list)
+    goals: list[str] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    hours: str | None = None
+    facts: list[FactView] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

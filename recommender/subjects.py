@@ -1,18 +1,23 @@
 """Whom a question is about: a stored person, a list of skills, or a CV that is not stored."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import partial
 
 from cypher.core import entities, limits
 from cypher.core.concepts import Concept
-from cypher.core.entities import Link, Place
+from cypher.core.entities import Link, Place, title_links
 from cypher.core.errors import InputError, NotFoundError
 from cypher.store.places import count_places
 from cypher.store.records import read_person
-from cypher.store.taxonomy import named_by_jobs
-from ingest.linking.linker import Document
+from cypher.store.taxonomy import count_demand, named_by_jobs
+from ingest.linking.linker import Document, Linked
 from ingest.linking.vocabulary import common_tools
+from ingest.parsing.cv.career import with_implied
+from ingest.parsing.cv.identity import find_home
+from ingest.parsing.cv.language import check_language
 from ingest.rows.placing import Surroundings
 from ingest.values.places.gazetteer import name_of
 from ingest.values.places.typed import typed_place
@@ -65,9 +70,13 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
     person = entities.Person("") if asked.user is None else read_person(workspace.graph, asked.user)
     subject = Subject(asked.user, person)
     if asked.text:
-        linked = workspace.knowledge().linker.link([Document("User", asked.text)])[0]
+        linked, _, home = read_cv(workspace, asked.text)
+        if home and not person.conditions.places:
+            person.conditions = person.conditions._replace(location=name_of(home), places=(home,))
         person.skills = _joined(person.skills, linked.skills)
         person.occupations = _joined(person.occupations, linked.occupations)
+        roles = with_implied(linked.facts, date.today())
+        person.titles = _joined(person.titles, title_links((role.value, role.recency, role.vector) for role in roles))
         subject.extra += common_tools()
     person.skills = _joined(person.skills, _named(workspace, subject, "Skill", asked.skills))
     person.occupations = _joined(person.occupations, _named(workspace, subject, "Occupation", asked.occupations))
@@ -77,6 +86,17 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
         if not home.city:
             subject.notes.append(f"{asked.location[:100]!r} is read as {name_of(home)}.")
     return subject
+
+
+def read_cv(workspace: Workspace, text: str, name: str = "") -> tuple[Linked, str, Place | None]:
+    """Also its town, as written and as read. One that could be several is none."""
+    knowledge = workspace.knowledge()
+    check_language(name or "The text", text, lambda: knowledge.vocabulary.languages)
+    linked = knowledge.linker.link([Document("User", text, demand=count_demand(workspace.graph))])[0]
+    town, home = find_home(text), None
+    with suppress(InputError):
+        home = home_place(workspace, town) if town else None
+    return linked, town, home
 
 
 def home_place(workspace: Workspace, text: str) -> Place:

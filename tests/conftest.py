@@ -33,7 +33,7 @@ def pytest_collection_modifyitems(items):
     """Two halves of about equal length run side by side. Only one has to load ESCO and the demo."""
     for item in items:
         evens_out = item.path.parent.name == "models" or "full_disk" in item.name
-        is_first = evens_out or {"esco_home", "demo_home"} & set(item.fixturenames)
+        is_first = evens_out or {"esco_home", "demo_home"} & set(item.fixturenames) or "[ESCO" in item.name
         item.add_marker(pytest.mark.xdist_group("first" if is_first else "second"))
 
 

@@ -1,8 +1,11 @@
 """People and jobs, and the values that they are made of."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal, NamedTuple
+
+from cypher.core.facts import Fact
 
 Side = Literal["User", "Job"]  # the label of a person's or a job's node
 Properties = dict[str, Any]  # as a node holds them
@@ -12,6 +15,8 @@ FEEDBACK_KINDS = ("viewed", "applied", "dismissed", "hired")
 PERIODS_PER_YEAR = {"hour": 2080, "day": 260, "week": 52, "fortnight": 26, "month": 12, "year": 1}
 LEVELS = ("intern", "entry", "experienced", "senior", "director")
 EDUCATION = ("school", "vocational", "bachelor", "master")
+
+TITLE_PREFIX = "role:"  # of the id under which a title is scored
 
 RequirementKind = Literal["level", "years", "education", "licence", "language", "restriction"]
 Basis = Literal["column", "text", "title", "implied"]
@@ -165,7 +170,20 @@ class Entity:
 
 @dataclass(slots=True)
 class Person(Entity):
+    """`titles` stand for the roles that have no occupation.
+
+    `facts` are those of a person who is being loaded. Stored ones are read apart.
+    """
+
     feedback: list[Event] = field(default_factory=list)
+    titles: list[Link] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+
+
+def title_links(roles: Iterable[tuple[str, float | None, bytes | None]]) -> list[Link]:
+    """From the title, recency and vector of each role. Of one title, the newest counts."""
+    links = [Link(TITLE_PREFIX + t.casefold(), recency=r or 0.0, evidence=t, vector=v) for t, r, v in roles if v]
+    return sorted({link.id: link for link in sorted(links, key=lambda link: link.recency)}.values())
 
 
 @dataclass(slots=True)

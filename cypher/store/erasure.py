@@ -6,6 +6,7 @@ from typing import Any
 
 from neo4j import ManagedTransaction
 
+from cypher.store.facts import unlink_facts
 from cypher.store.graph import Graph
 from cypher.store.taxonomy import drop_unused
 
@@ -22,9 +23,10 @@ def erased_among(run: Callable[..., Iterable[Any]], users: Iterable[str]) -> set
 
 
 def erase(graph: Graph, user: str) -> None:
-    """Delete the person, their log and concepts that only they named. A hash of the id keeps later loads out."""
+    """Delete the person, their log and what only they named. A hash of the id keeps later loads out."""
 
     def write(tx: ManagedTransaction, revision: int) -> None:
+        unlink_facts(tx, [user])
         tx.run("MATCH (u:User {id: $user}) DETACH DELETE u", user=user).consume()
         tx.run("MATCH (r:ServedRanking {user: $user}) DELETE r", user=user).consume()
         drop_unused(tx, revision)

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from neo4j import ManagedTransaction
 
 from cypher.core.concepts import Concept
-from cypher.core.entities import Entity, Job, Link, Properties, Side
-from cypher.store import requirements
+from cypher.core.entities import Entity, Job, Link, Person, Properties, Side
+from cypher.core.facts import Fact
+from cypher.store import facts, requirements
 from cypher.store.graph import Graph
 from cypher.store.ownership import WRITTEN, Claim, Ownership, Stamp, Verdict, conflict, judge
 from cypher.store.properties import job_properties, kept_property, place_properties, terms_properties
@@ -26,11 +27,12 @@ class Incoming:
 
 @dataclass(frozen=True)
 class Batch:
-    """`concepts` are those that the records use and that no taxonomy brings."""
+    """`concepts` are those that the records use and that no taxonomy brings. `imply` completes a person's facts."""
 
     side: Side
     records: Sequence[Incoming]
     concepts: Sequence[Concept]
+    imply: facts.Imply = list
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def write_batch(graph: Graph, owner: Ownership, batch: Batch) -> Written:
         for verdict in WRITTEN:
             records = [record for record in batch.records if verdicts[record.entity.id] == verdict]
             if records:
-                _write_records(tx, side, records, verdict, owner, revision)
+                _write_records(tx, batch, records, verdict, owner, revision)
         if any(verdict != "added" for verdict in verdicts.values()):
             drop_unused(tx, revision)
         return Written(verdicts, new_skills)
@@ -61,32 +63,61 @@ def write_batch(graph: Graph, owner: Ownership, batch: Batch) -> Written:
 
 
 def _write_records(
-    tx: ManagedTransaction, side: Side, records: list[Incoming], verdict: Verdict, owner: Ownership, revision: int
+    tx: ManagedTransaction, batch: Batch, records: list[Incoming], verdict: Verdict, owner: Ownership, revision: int
 ) -> None:
     places = _stored_places(
         tx, [record.entity.id for record in records if record.claim.stamp.only_cv and verdict != "added"]
     )
     jobs = [record.entity for record in records if isinstance(record.entity, Job)]
     once_kept = _kept_properties(tx, jobs) if verdict != "added" else {}
-    rows = []
+    people = [record.entity.id for record in records if batch.side == "User"]
+    held = facts.read_facts(tx.run, people) if people and verdict != "added" else {}
+    rows, by_user = [], {}
     for record in records:
         entity = record.entity
         properties = dict.fromkeys(["former_region", *once_kept.get(entity.id, ())])
         properties |= _properties(record, places.get(entity.id)) | record.claim.stamp.properties()
+        occupations = entity.occupations
+        if isinstance(entity, Person) and (entity.facts or entity.id in held):
+            stored = held.get(entity.id, facts.Held())
+            if record.claim.stamp.only_cv and "location" in properties:  # the row's own place is the newer
+                stored = stored._replace(facts=[f for f in stored.facts if f.kind != "home" or f.basis == "hand"])
+            own = by_user[entity.id] = facts.merged(stored, entity.facts, bool(record.claim.stamp.only_cv), batch.imply)
+            properties = _with_facts(properties, entity, own)
+            occupations = _still_held(entity, own)
         properties["revision"] = revision
         properties["linked_with"] = owner.taxonomy if any(link.evidence for link in entity.links) else None
         if verdict != "reread":
             properties |= {"delisted": None} | ({"source": owner.source} if owner.source else {})
         if verdict == "added":
             properties = {name: value for name, value in properties.items() if value is not None}
-        links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(entity.occupations)}
+        links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(occupations)}
         rows.append({"id": entity.id, "properties": properties, **links})
-    tx.run(_statement(side, new=verdict == "added"), rows=rows).consume()
+    tx.run(_statement(batch.side, new=verdict == "added"), rows=rows).consume()
+    if held:
+        facts.unlink_facts(tx, list(held))
+    facts.link_facts(tx, by_user)
     if jobs and verdict != "added":
         requirements.unlink(tx, [job.id for job in jobs])
         withdraw(tx, [job.id for job in jobs])
     requirements.link_requirements(tx, {job.id: job.requirements for job in jobs})
     requirements.link_employers(tx, jobs)
+
+
+def _with_facts(properties: Properties, person: Person, own: Sequence[Fact]) -> Properties:
+    """A home that was entered by hand stays, and one that was removed by hand does not come back."""
+    home, loaded = (next((fact for fact in some if fact.kind == "home"), None) for some in (own, person.facts))
+    if (home and home.basis == "hand") or (loaded and home != loaded):
+        of_the_place = {*place_properties(person.conditions), "default_place"}
+        properties = {name: value for name, value in properties.items() if name not in of_the_place}
+    return properties | facts.fact_properties(own)
+
+
+def _still_held(person: Person, own: Sequence[Fact]) -> list[Link]:
+    """The occupations, but for those whose only roles were removed by hand."""
+    gone = {fact.occupation for fact in person.facts if fact.kind == "role"}
+    gone -= {fact.occupation for fact in own if fact.kind == "role"}
+    return [link for link in person.occupations if link.id not in gone or not link.evidence]
 
 
 def _kept_properties(tx: ManagedTransaction, jobs: list[Job]) -> dict[str, list[str]]:

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from more_itertools import chunked
 from neo4j import Record
 
-from cypher.core.entities import Event, Job, Link, Person, Side
+from cypher.core.entities import Event, Job, Link, Person, Side, title_links
 from cypher.core.errors import NotFoundError
 from cypher.store.graph import Graph
 from cypher.store.ownership import NOUN
@@ -27,14 +27,16 @@ class Listed(NamedTuple):
 
 def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
     """Those that exist, in order of id. Their links are sorted by id too."""
-    for row in _read(graph, "User", ids, "[(n)-[f:feedback]->(j:Job) | [j.id, f.kind]]"):
-        id_, skills, occupations, conditions, events = row
+    more = "[(n)-[f:feedback]->(j:Job) | [j.id, f.kind]], [(n)-[r:held_role]->() | [r.title, r.recency, r.vector]]"
+    for row in _read(graph, "User", ids, more):
+        id_, skills, occupations, conditions, events, roles = row
         yield Person(
             id=id_,
             skills=_links(skills),
             occupations=_links(occupations),
             conditions=conditions_from(conditions),
             feedback=sorted(Event(job, kind) for job, kind in events),
+            titles=title_links(roles),
         )
 
 

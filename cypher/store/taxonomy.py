@@ -125,6 +125,15 @@ def drop_unused(tx: ManagedTransaction, revision: int) -> None:
         _stamp_invented(tx, revision)
 
 
+def count_demand(graph: Graph) -> dict[str, int]:
+    """The number of jobs of each occupation that has any."""
+    query = (
+        f"MATCH (o:Occupation) WITH o, COUNT {{ (o)<-[:{LINKS['Job']['Occupation']}]-() }} AS jobs WHERE jobs > 0 "
+        "RETURN collect([o.id, jobs])"
+    )
+    return dict(graph.column(query)[0])
+
+
 def named_by_jobs(graph: Graph, kind: str) -> set[str]:
     """The ids of the invented concepts that some job names, and that are therefore nobody's secret."""
     query = f"MATCH (c:{kind} {{origin: 'record'}}) WHERE EXISTS {{ (c)<-[:{LINKS['Job'][kind]}]-() }} RETURN c.id"

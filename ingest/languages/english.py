@@ -1,6 +1,6 @@
 """Every English word list and pattern, and nothing else."""
 
-import re
+from ingest.languages.patterns import pattern
 
 # Headers of tables
 
@@ -27,7 +27,15 @@ HEADERS = {
         "remote": "remote, open to remote, remote ok",
         "salary": "expected salary, desired salary, salary expectation, minimum salary, salary",
         "currency": "currency, salary currency",
-        "employment_type": "employment type, job type, desired employment type",
+        "employment_type": "employment type, job type, desired employment type, hours",
+        "history": "history, employment history, career history, job history, roles, previous roles",
+        "goals": "goals, goal, desired role, desired roles, desired job, job goals, looking for, wants",
+        "refusals": "refusals, refuses, does not want",
+        "education": "highest education, education level, highest qualification, education, degree",
+        "licences": "licences, licenses, licence, license, certifications",
+        "languages": "languages, language, languages spoken",
+        "level": "level, career level, seniority",
+        "years": "years, years of work, years of experience, years experience",
     },
     "Job": {
         "id": "id, job id, vacancy id, posting id, advert id, job ref, job reference, vacancy ref, vacancy reference, "
@@ -84,6 +92,11 @@ HEADERS = {
         "languages": "languages, required languages, languages required",
         "restricted": "restricted, restricted to, internal only, internal, posting type, open to",
     },
+    "Role": {
+        "title": "title, job title, position, role",
+        "start": "start, start date, from",
+        "end": "end, end date, to, until",
+    },
     "Skill": {
         "id": "id, skill id, uri, concept uri",
         "label": "label, name, skill, skill name, preferred label, title",
@@ -123,19 +136,20 @@ DESCRIPTION_HEADERS = (
 # What a sheet must have to be one of records, for each kind of file.
 KEY_FIELDS = {
     **{"User": "id", "Job": "title", "Skill": "label", "Licence": "label"},
-    **{"Feedback": "job", "Qrels": "job", "Esco": "conceptUri", "Group": "id"},
+    **{"Role": "title", "Feedback": "job", "Qrels": "job", "Esco": "conceptUri", "Group": "id"},
 }
 # Keys under which a JSON document may hold its records.
 LIST_KEYS = {
     *("graph", "itemlistelement", "data", "results", "items", "records"),
     *("jobs", "vacancies", "postings", "jvs", "users", "people", "cvs", "candidates", "feedback"),
 }
+CV_KEYS = {"basics", "SkillsPassport", "LearnerInfo"}  # of a document that is one CV
 ERROR_KEYS = {"error", "errors", "exception", "detail"}
 STATUS_KEYS = {"status", "statuscode", "code"}
 ERROR_TITLES = r"access denied|error|rate limit exceeded|just a moment|page not found|service temporarily unavailable"
 PAY_ELEMENTS = ("salary", "pay", "compensation")
 JOB_ELEMENTS = ("job", "vacancy", "item", "entry", "position", "posting")
-TOTAL_ROW = re.compile(
+TOTAL_ROW = pattern(
     r"(?i)(grand |sub-?)?totals?( \w+)?:?( ?\d[\d,.]*( \w+)?)?|sum|count"
     r"|(report )?(generated|exported|printed) (on |by |at |\d).*|page \d+ of \d+"
 )
@@ -143,12 +157,12 @@ TOTAL_ROW = re.compile(
 # Cells
 
 MISSING = {"n/a", "na", "#n/a", "null", "nan", "none", "-", "–", "—", "\\n", "unknown"}
-UNSTATED = re.compile(
+UNSTATED = pattern(
     r"(?i)not (applicable|specified|stated|required)|no requirements?|unspecified|other|any|no preference|tb[acd]"
 )
-YES = re.compile(r"(?i)1|y|yes|x|true")
-NO = re.compile(r"(?i)0|n|no|false")
-NEGATION = re.compile(r"(?i)\b(?:no|not|non|never|cannot|\w+n['’]t)\b")
+YES = pattern(r"(?i)1|y|yes|x|true")
+NO = pattern(r"(?i)0|n|no|false")
+NEGATION = pattern(r"(?i)\b(?:no|not|non|never|cannot|\w+n['’]t)\b")
 # A job's first type is the first of these that it has.
 EMPLOYMENT_TYPES = {
     "internship": r"\bintern(ships?|s)?\b|apprentic|trainee|\bplacement",
@@ -160,12 +174,12 @@ EMPLOYMENT_TYPES = {
     "part-time": r"\bpart ?(time|$|or\b|and\b|full)|^p( ?t)?$|\bpt\b|job ?share",
     "other": r"^other$",
 }
-PERMANENT = re.compile(r"(?<!non )\bperm(anent)?\b|\bregular\b")
-WEEKLY_HOURS = re.compile(
+PERMANENT = pattern(r"(?<!non )\bperm(anent)?\b|\bregular\b")
+WEEKLY_HOURS = pattern(
     r"(?i)(?<![\d.:])(\d\d?(?:\.\d+)?)(?: ?[-–] ?[\d.]+)? ?h(?:ou)?rs?\b(?! ?(?:a |per |/)?(?:day|shift))"
     r"|^(\d\d?(?:\.\d+)?)$"
 )
-SHARE_OF_FULL_TIME = re.compile(r"(?i)([01]?\.\d+|1) ?[fw]te\b")
+SHARE_OF_FULL_TIME = pattern(r"(?i)([01]?\.\d+|1) ?[fw]te\b")
 # In a title, the same words can be the work itself: a Contract Manager, a Volunteer Coordinator.
 TYPES_IN_A_TITLE = {
     "internship": r"\b(intern|apprentice)\b(?! (co ?ordinator|manager|recruiter))|\b(intern|apprentice)ships?( \d+)?$",
@@ -175,36 +189,36 @@ TYPES_IN_A_TITLE = {
     "full-time": r"\bfull ?(time|(or |and )?part ?time)\b",
     "part-time": r"\bpart ?(time|(or |and )?full ?time)\b",
 }
-BETWEEN_TITLE_PARTS = re.compile(r"[,|:()\[\]]|\s[-–—/]|[-–—]\s")
+BETWEEN_TITLE_PARTS = pattern(r"[,|:()\[\]]|\s[-–—/]|[-–—]\s")
 _REMOTE = r"remote(?:ly)?|telecommut\w+|telework\w*|wfh|(?:work(?:ing)? )?from home|home[ -]?(?:based|working)|anywhere"
-REMOTE = re.compile(rf"(?i)\b(?:{_REMOTE})\b(?! (?:site|area|communit|camp))")
-NOT_REMOTE = re.compile(
+REMOTE = pattern(rf"(?i)\b(?:{_REMOTE})\b(?! (?:site|area|communit|camp))")
+NOT_REMOTE = pattern(
     rf"(?i)\b(?:no|not|non|never)\b[ -](?:\w+ )?(?:{_REMOTE})"
     rf"|(?:{_REMOTE})(?: \w+){{0,2}}:? (?:no\b(?! \w)|not (?:possible|available|offered|an option)|unavailable)"
 )
-REMOTE_AS_A_TITLE_PART = re.compile(
+REMOTE_AS_A_TITLE_PART = pattern(
     rf"(?i)(?:(?:fully|100%|us|uk|eu) )?(?:{_REMOTE})(?: (?:role|position|work|us|uk|eu|(?:with)?in .+))?"
 )
-ON_SITE = re.compile(
+ON_SITE = pattern(
     r"(?i)(?<!not )(?<!no )\b(?:on[ -]?site|in[ -]?person|in[ -]?office|office(?:[ -]based|$)"
     r"|hybrid)\b"
 )
-PARTLY = re.compile(
+PARTLY = pattern(
     r"(?i)\b(?:part(?:ly|ial(?:ly)?)?(?![ -]time)|occasional(?:ly)?|some|(?<!5 )(?<!five )days?|(?:mon|fri)days?"
     r"|temporarily|[1-9]\d?(?=%))\b"
 )
-ALTERNATIVE = re.compile(r"(?i)\bor\b|[/;|]")
-OPEN = re.compile(
+ALTERNATIVE = pattern(r"(?i)\bor\b|[/;|]")
+OPEN = pattern(
     r"(?i)\b(?:(?:re-?)?open(?:ed)?|active|live|published|posted|listed|advertised|available|accepting|hiring"
     r"|recruiting|current|new|vacant|unfilled|(?:be|partially|partly) filled|closing|ongoing|approved|valid)\b"
 )
-CLOSED = re.compile(
+CLOSED = pattern(
     r"(?i)(?<!until )(?<!to be )(?<!partially )(?<!partly )\b(?:closed|filled|hired|expired|ended|finished"
     r"|completed?|cancell?ed|withdrawn|deleted|removed"
     r"|inactive|deactivated|disabled|unavailable|archived|draft|hold|paused|suspended|unpublished|unlisted)\b"
 )
 FEEDBACK_VERBS = {"view": "viewed", "apply": "applied", "dismiss": "dismissed", "hire": "hired"}
-NO_DATE = re.compile(r"(?i)(open )?until filled|ongoing|rolling|open|none|never|tb[acd]")
+NO_DATE = pattern(r"(?i)(open )?until filled|ongoing|rolling|open|none|never|tb[acd]")
 _NUMBER_WORDS = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen"
 NUMBERS = {word: number for number, word in enumerate(_NUMBER_WORDS.split(), 1)} | {"eighteen": 18}
 
@@ -229,24 +243,24 @@ MULTIPLES = {
     **dict.fromkeys(("million", "mn", "m"), 1e6),
     **dict.fromkeys(("crores", "crore", "cr"), 1e7),
 }
-INDIAN_MULTIPLES = re.compile(r"(?i)\d ?(?:lakh|lac|lpa|crore)")
-NOT_PAY = re.compile(
+INDIAN_MULTIPLES = pattern(r"(?i)\d ?(?:lakh|lac|lpa|crore)")
+NOT_PAY = pattern(
     r"(?i)\b(?:band|grade|scale|level|points?|step|scp|gs) ?-?\d{1,2}[a-d]?(?: ?[-–] ?\d{1,2})?\b(?![.,]\d)"
     r"|(?<![£$€\d])(?<![£$€] )(?<![-–])\b40[13] ?\(?[kb]\b\)?"
     r"|(?<![\d£$€.,])(?<![£$€] )[\d.]{1,5}(?:[-–][\d.]{1,5})?[ -]?(?:%|(?:hours|hrs|days|months|weeks|years|fte"
     r"|(?:hour|day|minute|min) (?:week|shift|session|lesson)"
     r"|(?:month|year|week) (?:contract|ftc|fixed))\b(?:[ /]+(?:a |per )?week)?)"
 )
-BETWEEN_PAY_CLAUSES = re.compile(r"(?i)[;|(]|,\s|\b(?:with|and|including|incl?)\b|(?=\+|\bplus\b)")
-EXTRA_PAY = re.compile(
+BETWEEN_PAY_CLAUSES = pattern(r"(?i)[;|(]|,\s|\b(?:with|and|including|incl?)\b|(?=\+|\bplus\b)")
+EXTRA_PAY = pattern(
     r"(?i)^(?:\+|plus)|bonus|allowance|commission|equity|stock|relocation|sign(?:ing|[ -]on)|pension|weighting|budget"
 )
 BETWEEN_AMOUNTS = r"(?:[-–—~/]|(?:rising |up )?[^\W\d]{1,3}\b)"
-UP_TO = re.compile(r"(?i)\b(?:up ?to|max(?:imum)?(?: of)?|ote)\b\W*\w{0,3}\W*$")
-AT_THE_MOST = re.compile(r"(?i) ?(?:ote\b|max(?:imum)?\.?$)")
-ON_TARGET = re.compile(r"(?i)\bote\b")
+UP_TO = pattern(r"(?i)\b(?:up ?to|max(?:imum)?(?: of)?|ote)\b\W*\w{0,3}\W*$")
+AT_THE_MOST = pattern(r"(?i) ?(?:ote\b|max(?:imum)?\.?$)")
+ON_TARGET = pattern(r"(?i)\bote\b")
 PER_SOMETHING = r"(?:(?:per|par|pro|por|al) |/ ?)(?!rata)[^\W\d]"  # a rate that we cannot read, such as "par mois"
-IN_THOUSANDS = re.compile(r"(?i)\((?:[£$€]|[a-z]{3} ?)?(?:k|['’]?000s?|thousands)\)")
+IN_THOUSANDS = pattern(r"(?i)\((?:[£$€]|[a-z]{3} ?)?(?:k|['’]?000s?|thousands)\)")
 PAY_PARTS = {
     "salary_min": ("min", "minimum", "from", "low", "minvalue"),
     "salary_max": ("max", "maximum", "to", "high", "maxvalue"),
@@ -290,10 +304,10 @@ SHORT_IN_PLACE_NAMES = {
     **{"saint": "st", "sankt": "st", "sainte": "ste", "fort": "ft", "mount": "mt", "county": "co"},
     **{short: f"{stem}shire" for short, stem in _SHIRES.items()},
 }
-A_BRITISH_COUNTY = re.compile(r"\w+shire$")  # some are historic, and in no gazetteer
-BETWEEN_PLACES = re.compile(r"(?:(?<=, )or|(?<=[\w)] )(?i:or|and|&))(?= +[^\W\d])")
-EXCEPTION = re.compile(r"(?i)\b(?:except|excl(?:uding|\.)?|other than|not in|outside(?: of)?)\b[^);]*")
-WIDER_THAN_A_COUNTRY = re.compile(
+A_BRITISH_COUNTY = pattern(r"\w+shire$")  # some are historic, and in no gazetteer
+BETWEEN_PLACES = pattern(r"(?:(?<=, )or|(?<=[\w)] )(?i:or|and|&))(?= +[^\W\d])")
+EXCEPTION = pattern(r"(?i)\b(?:except|excl(?:uding|\.)?|other than|not in|outside(?: of)?)\b[^);]*")
+WIDER_THAN_A_COUNTRY = pattern(
     r"\b(?:EU|EEA|EMEA|APAC|LATAM|NA|DACH|(?:[ECMP][SD]T|[EP]T|CES?T|GMT|UTC|BST|IST)(?: ?[-+±] ?\d+)?"
     r"|(?i:europe(?:an union)?|(?:north|south|latin) america|americas|nordics|asia))\b"
 )
@@ -302,35 +316,35 @@ EVERYDAY_PLACE_WORDS = {
     *("airport", "branch", "campus", "center", "centre", "city", "depot", "harbour"),
     *("hospital", "mobile", "plant", "store", "town", "university", "village", "warehouse"),
 }
-NOT_A_PLACE = re.compile(
+NOT_A_PLACE = pattern(
     rf"(?:(?:{_REMOTE}|hybrid|on ?site|in person|in office|office|based|home|online|virtual|various|multiple|all|any"
     r"|locations?|sites?|worldwide|global|international|nationwide|national|field|flexible|optional|fully|only|other"
     r"|non|not?|work(?:ing)?|days?|one|two|three|four|five|a|per|week|hq|head|headquarters|floor|suite|tb[acd]|n"
     r"|unspecified|europe|emea|apac"
     r"|eu|metro|area|statewide)(?: |$))++"
 )
-AROUND_A_PLACE = re.compile(
+AROUND_A_PLACE = pattern(
     rf"(?i)^(?:.*\b(?:in|near|within|across|around) )|\b(?:{_REMOTE}|hybrid|on[ -]?site|based|only|wide|fully|office|hq"
     r"|(?:metropolitan |metro )?area|metro|region|cbd|township|(?:city|town) cent(?:re|er))\b"
 )
-PART_OF_A_PLACE = re.compile(
+PART_OF_A_PLACE = pattern(
     r"(?i)^(?:(?:(?:north|south|east|west)(?:ern)?|(?:[ns][ew]|[nsew])(?= )|greater|central|inner|outer|downtown"
     r"|midtown"
     r"|city of)[ -]?)+"
 )
-HOUSE_NUMBER = re.compile(r"\s*\d[\d-]*(?<!\d{4})(?i:[a-z]|st|nd|rd|th)? +\S+")
+HOUSE_NUMBER = pattern(r"\s*\d[\d-]*(?<!\d{4})(?i:[a-z]|st|nd|rd|th)? +\S+")
 STREET_TYPES = {
     *("street", "st", "road", "rd", "avenue", "ave", "boulevard", "blvd", "lane", "drive", "dr", "place", "pl"),
     *("square", "plaza", "way", "highway", "hwy", "parkway", "pkwy", "terrace", "crescent", "close", "broadway"),
 }
-KIND_OF_AREA = re.compile(
+KIND_OF_AREA = pattern(
     r"^(?:State|Province|Region|Canton|Department|Republic) of "
     r"| (?i:county|region|province|district|department|state|oblast|prefecture|governorate|voivodeship)$"
 )
-BEFORE_A_COUNTY = re.compile(
+BEFORE_A_COUNTY = pattern(
     r"^(?:(?:Royal|Metropolitan|City|and|Borough|County|District) )+of |^The | (?i:county borough)$"
 )
-AFTER_A_TOWN = re.compile(r"[ -](?:upon|on|am|an der|im|sur|de la) ?[ -].*| \(.*")
+AFTER_A_TOWN = pattern(r"[ -](?:upon|on|am|an der|im|sur|de la) ?[ -].*| \(.*")
 
 # Sections and phrases of CVs and adverts
 
@@ -359,7 +373,7 @@ SECTIONS = {
     r"|projects|awards|publications|affiliations|additional information|volunteering|curriculum vitae"
     r"|contacts?( details| information)?|essential( criteria| skills)?|required|must.haves?",
 }
-ABOUT_THE_JOB = re.compile(
+ABOUT_THE_JOB = pattern(
     r"(?i)^\W*(?:(?:what|who|how|where|about|are|as|in)\b.*\b(?:you|your|role|job|looking|need|involve)"
     r"|you['’]?(?:ll| will)\b"
     r"|your (?!benefit|reward|perk|package|salary|pay)|(?:the|this|our) (?:role|job|position|opportunity|work"
@@ -367,7 +381,7 @@ ABOUT_THE_JOB = re.compile(
     r"|(?:a |the )?(?:typical )?day\b.*\b(?:day|life|like)\b)"
     r"|\b(?:responsibilities|duties|requirements|qualifications|skills|tasks|stack)$"
 )
-BOILERPLATE = re.compile(
+BOILERPLATE = pattern(
     r"(?i)equal (employment )?opportunit|affirmative action|regard(less)? (to"
     r"|of) (race|age|gender|sex)|sexual orientation"
     r"|gender identity|veteran status|reasonable accommodation|free from discrimination"
@@ -379,37 +393,34 @@ BOILERPLATE = re.compile(
     r"|(send|submit|email)\b.{0,30}\b(cv|r[eé]sum[eé])|cover letter|apply (online|now"
     r"|today|at)|to apply\b[,:]|will be contacted|click (here|on|the)"
 )
-OPTIONAL = re.compile(
+OPTIONAL = pattern(
     r"(?i)\b(preferred|preferably|desirable|desired|a (big |huge )?(plus|bonus)"
     r"|an? (advantage|asset)|nice to have|ideally)\b"
 )
 _KNOWING = r"(?:experience|knowledge|background|familiar\w*)"
 _TURN = r"\bbut\b|, (?:strong|good|solid|expert|extensive|only)\b|$"
-NEGATED = re.compile(
-    rf"(?i)\b(?:no|without|lack(?:s|ing)?|not|\w+n['’]t)(?: \w+){{0,3}} {_KNOWING} (?:with|in|of)\b.*?(?={_TURN})"
+_USING = r"(?:used?|worked|learn\w+|studied|know|done|written|touched|operated|driven|trained)"
+_END_OF_A_NOUN = r"[,.]|$|\b(?:but|using|with|by|through|while|on|in|across|for|via|during|thanks)\b"
+# A denial of knowing covers a whole list. Any other covers its own clause, and "no" or "without" only its noun.
+NEGATED = pattern(
+    rf"(?i)\b(?:(?:no|without|lack(?:s|ing)?|not|\w+n['’]t)(?: \w+){{0,3}} {_KNOWING} (?:with|in|of)"
+    rf"|(?:never|not|\w+n['’]t|yet to)(?: yet| ever)? {_USING}|(?:unfamiliar|inexperienced|untrained) (?:with"
+    rf"|in))\b.*?(?={_TURN})"
     rf"|\b(?:no|without) [^,]{{1,25}}(?:(?<!experience), [^,]{{1,25}}){{0,6}}? {_KNOWING}\b"
-    r"|\b(?:no|never|lack(?:s|ing)?|not(?! only| just| limited| for profit)|\w+n['’]t)\b(?!-)[^,]*?(?=,|\bbut\b|$)"
+    rf"|\bno\b(?!-)[^,]*?(?={_END_OF_A_NOUN})"
+    r"|\b(?:never|lack(?:s|ing)?|not(?! only| just| limited| for profit)|\w+n['’]t)\b(?!-)[^,]*?(?=,|\bbut\b|$)"
 )
-DISCLAIMED = re.compile(r"(?i)(?:^|(?<=,))[^,]*(?:\bnot (?:required|needed|necessary)|: *(?:none|no)\W*$)")
-PHRASE_BREAK = re.compile(
+DISCLAIMED = pattern(r"(?i)(?:^|(?<=,))[^,]*(?:\bnot (?:required|needed|necessary)|: *(?:none|no)\W*$)")
+PHRASE_BREAK = pattern(
     r"[•·▪●◦■➢✓\uf0a7\uf0b7|;\t]|\s[*o-]\s{2,}|\s\*\s?|\s{3,}|,? (?=ideally |preferably )"
     r"|(?<=[\w)+#][.!?])(?<!\be\.g\.)(?<!\bi\.e\.)(?:\s+|(?<=[a-z]{2}.)(?=[A-Z][a-z]))"
-)
-_YEAR = r"(?:19[6-9]|20[0-9])\d"
-DATES = re.compile(
-    rf"(?i)(?:\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.? +|\b\d\d?[/.])?\b({_YEAR})\b"
-    r"|\b(present|current|now|today|date)\b"
-)
-DATE_RANGE = re.compile(
-    rf"(?i)\b{_YEAR}\s*(?:[-–—]|to|until)\s*(?:[a-z]{{3,9}}\.? +|\d\d?[/.])?({_YEAR}"
-    rf"|present|current|now|today|date)\b|\bsince {_YEAR}"
 )
 
 # What an advert asks of an applicant
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-DATE_OR_REFERENCE = re.compile(
+DATE_OR_REFERENCE = pattern(
     rf"(?i)\b(?:(?:(?:mon|tues|wednes|thurs|fri|satur|sun)day,? )?(?:{_DAY} (?:of )?{_MONTH}"
     rf"|{_MONTH} {_DAY}\b)(?:,? 20\d\d)?"
     rf"|{_MONTH} 20\d\d|\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}"
@@ -417,20 +428,20 @@ DATE_OR_REFERENCE = re.compile(
     r"|id\W+)?[\w/-]*\d[\w/-]*)"
 )
 OPTIONAL_HEADING = "Preferred:"  # goes above the text of a column of preferred skills
-BETWEEN_STATEMENTS = re.compile(
+BETWEEN_STATEMENTS = pattern(
     r"\n|[•·▪●◦■➢✓\uf0a7\uf0b7]|\s[*o-]\s{2,}|\s\*\s?|\s-(?=\s?[A-Z])(?<=[\s.:]\s-)|\s{3,}|\t"
     r"|(?<=[a-z)]{2}[.!?])(?<!\b[Ss]r\.)(?<!\b[Jj]r\.)\s+(?![a-z])|(?<=[A-Z]{2}[.!?])\s+"
     r"|(?<=[a-z]{2}[.!?:])(?=[A-Z][a-z\s]|\d)"
     r"|(?<=[a-z]{2}[a-z)])(?=[A-Z][a-z]{2}|[A-Z] [a-z]|[A-Z]{4}|\d[\d+ -]{0,6}[Yy]ear)|(?<=[A-Z]\.)(?=\d)"
 )
-ENDS_IN_OR = re.compile(r"(?i)\bor[\s,:]*(?:\(?\w[.)]\s*)?$")
-STARTS_WITH_OR = re.compile(r"(?i)or\b")
-BETWEEN_ROUTES = re.compile(
+ENDS_IN_OR = pattern(r"(?i)\bor[\s,:]*(?:\(?\w[.)]\s*)?$")
+STARTS_WITH_OR = pattern(r"(?i)or\b")
+BETWEEN_ROUTES = pattern(
     r"(?i)[;.]\s*or\b|\bor(?=,? +(?:\(?\w[.)]|(?:an? )?(?:bachelor|baccal|master|associate|high school|college"
     r"|b\.?[as]\b)))"
 )
 # A heading that lost its line break, and goes for what follows it.
-INLINE_HEADING = re.compile(
+INLINE_HEADING = pattern(
     r"(?:(?P<optional>(?:Preferred|PREFERRED|Desired|DESIRED|Desirable"
     r"|DESIRABLE)(?i: (?:skills|qualifications|experience"
     r"|requirements|criteria))|(?i:(?:preferred|desirable|nice to haves?|bonus points|pluses)(?= ?:)))"
@@ -440,24 +451,24 @@ INLINE_HEADING = re.compile(
     r"|[A-Z\d]|$)"
 )
 # Marks that follow what they are about, and marks that come before it.
-MARK_AFTER = re.compile(
+MARK_AFTER = pattern(
     r"(?i)\b(?:(?P<waived>not (?:\w+ )?(?:required|needed|necessary|essential|a (?:requirement|must)))"
     r"|(?P<preferred>preferred|preferable|desirable|desired|advantageous|beneficial|helpful|useful|welcome|optional"
     r"|an? (?:\w+ ){0,2}(?:plus|bonus|advantage|asset)|nice to have|ideal(?! candidate)|may be (?:required|needed))"
     r"|(?P<required>required|essential|mandatory|necessary|needed|a must))\b"
 )
-MARK_BEFORE = re.compile(
+MARK_BEFORE = pattern(
     r"(?i)\b(?:(?P<waived>no|without|(?:not|\w+n['’]t) (?:need|require|necessary)\w*)"
     r"|(?P<preferred>preferably|ideally|prefer(?:red|ence|s)?|desirable|desired|bonus|nice to have"
     r"|work(?:ing)? towards?|studying for|willing(?:ness)? to (?:obtain|gain|work towards))"
     r"|(?P<required>must|requires?|required|minimum|at least|need))\b"
 )
-OWN_SUBJECT = re.compile(
+OWN_SUBJECT = pattern(
     r"(?i)(?:[;,]|\s[-–]\s|\b(?:with|but|and)\b)[^;,]*\b(?:experience|knowledge|background|skills|degree|masters?"
     r"|mba|ph\.?d"
     r"|bachelor\w*|college|certif\w+|licen[cs]\w+|languages?|[2-9]|\d\d)\b|;"
 )
-OF_THE_EMPLOYER = re.compile(
+OF_THE_EMPLOYER = pattern(
     r"(?i)\b(?:we (?:have|bring|are backed)|we['’]ve|our (?!ideal|client)\w+(?: \w+)? (?:has|have|bring)"
     r"|company (?:has|with)"
     r"|(?:firm|team|leader|provider|organi[sz]ation) (?:has|with)|combined experience|founded"
@@ -465,33 +476,31 @@ OF_THE_EMPLOYER = re.compile(
     r"|^you(?:['’]ll| will)(?! (?:also |ideally |already )?(?:need|have|hold|be|require|possess|bring|come|demon"
     r"|show)))\b"
 )
-SUBSTITUTION = re.compile(
-    r"(?i)substitut|in lieu|equat(?:ed|es)\b|will be considered equivalent|assignment level|promot"
-)
+SUBSTITUTION = pattern(r"(?i)substitut|in lieu|equat(?:ed|es)\b|will be considered equivalent|assignment level|promot")
 
 _NUMBER = rf"(?:\d{{1,2}}(?:[.,]\d\d?(?!\d))?|{'|'.join(NUMBERS)})"
 _SPAN = (
     rf"(?<![\w.,$£€-])(?P<number>{_NUMBER})(?: ?\(\d+\+?\))?(?P<more> ?\+| plus| or more)?"
     rf"(?P<range> ?(?:[-–—/]|to|or) ?{_NUMBER}(?: ?\(\d+\))?\+?)?[ -]?(?:full[ -]time )?(?P<unit>years?|yrs?|months?)\b"
 )
-YEARS = re.compile(
+YEARS = pattern(
     rf"(?i){_SPAN}(?![ -](?:olds?|of age|ago|degree|college|high|univ|contract|from|after|program|course|fixed|term"
     r"|of (?:appointment|college|study|hire|service|operation)))"
 )
-OF_WORK = re.compile(
+OF_WORK = pattern(
     r"(?i)(?:(?!years?\b)[^.;:]){0,70}?\b(?:exper[a-z]{2,4}ce|exp\b|background|track record|pqe)"
     r"| (?:of )?(?:working|as an?|in an?)\b| \((?:required|preferred)\)"
 )
-AT_LEAST = re.compile(r"(?i)\b(?:at least|min(?:imum|\.)?(?: of)?:?) $")
-YEARS_AFTER_EXPERIENCE = re.compile(rf"(?i)\bexperience\b[^.;\d]{{0,25}}?(?::|\(|-|of|for|minimum|least) ?{_SPAN}")
-YEARS_IN_A_CELL = re.compile(
+AT_LEAST = pattern(r"(?i)\b(?:at least|min(?:imum|\.)?(?: of)?:?) $")
+YEARS_AFTER_EXPERIENCE = pattern(rf"(?i)\bexperience\b[^.;\d]{{0,25}}?(?::|\(|-|of|for|minimum|least) ?{_SPAN}")
+YEARS_IN_A_CELL = pattern(
     rf"(?i)\b(?P<number>{_NUMBER}|\d{{3}}(?= months))(?!\d)\+?(?: ?(?:[-–]|to) ?\d+\+?)? ?(?P<unit>y|m|$)"
 )
-OR_YEARS = re.compile(r"(?i)\bor,? (?:a minimum of |at least )?$")
-AT_MOST = re.compile(
+OR_YEARS = pattern(r"(?i)\bor,? (?:a minimum of |at least )?$")
+AT_MOST = pattern(
     r"(?i)(?:up to|less than|under|maximum(?: of)?|within|last|past|next|first|after|every|for|aged?|ages) (?:the )?$"
 )
-NO_EXPERIENCE = re.compile(
+NO_EXPERIENCE = pattern(
     r"(?i)\bno (?:\w+ ){0,2}experience(?: is)? (?:required|necessary|needed)"
     r"|\bexperience (?:is )?not (?:required|necessary|needed|essential)"
 )
@@ -513,14 +522,14 @@ EDUCATION = {
     r"|(?:advanced|postgraduate) degree|doctora(?:te|l)|\bph\.? ?d\b|juris doctor|law (?:degree|school))"
     r"|\b(?:MBA|MSc|MPH|MSW|MEng|J\.?D)\b|\bM\.?[AS]\b\.?(?= ?(?:/|or [BP]|in [A-Za-z]|[Dd]egree|pref))|(?<=/)M[AS]\b",
 }
-ANY_DEGREE = re.compile(r"(?i)(?=degree)(?:^|(?<=\ba )|(?<=\bno )|(?<=[:,] ))degree\b(?! of| to which)")
-ABOUT_EDUCATION = re.compile(
+ANY_DEGREE = pattern(r"(?i)(?=degree)(?:^|(?<=\ba )|(?<=\bno )|(?<=[:,] ))degree\b(?! of| to which)")
+ABOUT_EDUCATION = pattern(
     r"(?i)degree|diploma|graduat|educat|qualif|equivalent|requir|prefer|minimum|must|bachelor|master|GED|gcse|\bin\b|/"
 )
-NOT_ITS_OWN_EDUCATION = re.compile(
+NOT_ITS_OWN_EDUCATION = pattern(
     r"(?i)\W*(?:students?|teachers?|programs?|programmes?|pupils|seniors?|principals?|youth|equivalency (?:class|prog))"
 )
-OR_EXPERIENCE = re.compile(
+OR_EXPERIENCE = pattern(
     r"(?i)\b(?:equivalent|comparable|commensurate|equal)\b(?! and\b|, and\b| plus\b| with\b| approved)[\w /-]{0,40}?"
     r"(?:(?<!and )experience|combination)|\bexperience (?:which is )?equivalent|qualified by experience"
     r"|\bor,? (?:(?:relevant|related|significant|substantial|proven|similar|extensive|practical|work"
@@ -541,18 +550,18 @@ EDUCATION_LABELS = {
     "master": "master's degree or higher",
 }
 
-OTHER_LICENCE = re.compile(
+OTHER_LICENCE = pattern(
     r"\b(?i:valid|current|active|unrestricted|(?:possess(?:ion of)?|hold) an?)(?i:,? (?:and |valid |current |active )*)"
     r"(?P<name>(?:(?!and |or |to |in |for |with |the )[A-Za-z][\w'’-]* ){1,5}(?i:licen[cs]e|registration|permit))\b"
 )
-WORKING_WITH = re.compile(
+WORKING_WITH = pattern(
     r"(?i)\b(?:with|by|to|for|from|assist\w*|support\w*|supervis\w+|alongside|(?<!possession )of)(?: an?| the| our)? $"
 )
-HOLDING = re.compile(
+HOLDING = pattern(
     r"(?i)\b(?:licen[cs]|regist|certif|qualif|admi(?:tted|ssion)|must\b|requir|prefer|essential|desir|valid\b|hold"
     r"|possess|current|plus\b|card\b|ticket|check\b|clearance|designation|standing|member)"
 )
-A_DOCUMENT = re.compile(
+A_DOCUMENT = pattern(
     r"(?i)licen[cs]e\b|registration|registered with|certificat|\bcard\b|\bticket|admi(?:tted|ssion)|member"
 )
 OTHER_SPELLINGS = {
@@ -562,21 +571,19 @@ OTHER_SPELLINGS = {
     "licensure": "licence",
     "practise": "practice",
 }
-ALTERNATIVES = re.compile(r"(?i)\bor\b|/|\bone of\b|\bany of\b|such as")
+ALTERNATIVES = pattern(r"(?i)\bor\b|/|\bone of\b|\bany of\b|such as")
 
 LANGUAGE_NAMES = {
     **{"mandarin": "zh", "cantonese": "zh", "farsi": "fa", "flemish": "nl", "greek": "el", "creole": "ht"},
     **{"punjabi": "pa", "pashto": "ps", "filipino": "tl", "slovene": "sl", "gaelic": "gd", "bangla": "bn"},
 }
-KNOWING_A_LANGUAGE = re.compile(
+KNOWING_A_LANGUAGE = pattern(
     r"(?i)fluen|\bnative|speak|spoken|language|lingual|proficien|tongue|command of|verbal|written|\boral"
     r"|\bwrit(?:e|ing)"
     r"|communicat|conversational|knowledge of|\b[ABC][12]\b|(?:excellent|good|perfect|business)(?: level)? [A-Z]"
 )
-NOT_SPOKEN = re.compile(
-    r"(?i)\b(?:teach\w*|learn\w*|degree in|major\w* in|classes in|lessons in|limited)\b[^.;]{0,30}$"
-)
-AFTER_A_LANGUAGE = re.compile(
+NOT_SPOKEN = pattern(r"(?i)\b(?:teach\w*|learn\w*|degree in|major\w* in|classes in|lessons in|limited)\b[^.;]{0,30}$")
+AFTER_A_LANGUAGE = pattern(
     r"(?i)\s*(?:$|[^\w\s]|(?:and|or|is|are|as|at|a|in|with|to|both|would|will|but|languages?|speak\w*|spoken|written"
     r"|verbal|oral"
     r"|fluen\w+|proficien\w+|skills?|level|native|required|preferred|essential|desirable|desired|communication"
@@ -600,16 +607,16 @@ RESTRICTED_GROUPS = {
     "age": r"\b[12]\d ?(?:-|–|to|and) ?[123]\d[ -](?:years?[ -]olds?|years of age)"
     r"|(?:aged?|ages of) (?:between )?[12]\d ?(?:-|–|to|and) ?[123]\d",
 }
-RESTRICTING = re.compile(
+RESTRICTING = pattern(
     rf"(?i)\b{_ONLY}\b|^be\b|\b(?:is )?open to\b|\bto be (?:considered|eligible)\b|\beligible to apply"
     rf"|\bin order to apply"
 )
-NOT_RESTRICTING = re.compile(
+NOT_RESTRICTING = pattern(
     r"(?i)\bexternal\b(?! (?:\w+ ){1,3}not\b)|\bnot (?:only|limited|restricted|required)"
     r"|^(?!.*\bonly\b).*\b(?:encouraged|welcome)\b|\b(?:also open|preference)\b|eligible for an? (?:transfer|promotion)"
     r"|apply (?:via|through|using)|self[ -]service"
 )
-TELLING_US = re.compile(r"(?i)\b(?:indicate|include|submit|provide|state|if you)\b")  # what follows is no condition
+TELLING_US = pattern(r"(?i)\b(?:indicate|include|submit|provide|state|if you)\b")  # what follows is no condition
 RESTRICTING_TITLES = {
     "staff": r"\binternal (?:\w+ )?only\b|\(internal\)",
     "students": r"\b(?:working student|work.study|student (?:worker|assistant|aide)|college aide)\b(?! (?:co|man|sup))",
@@ -628,10 +635,10 @@ RESTRICTED_IN_A_CELL = {
     "age": r"\baged?\b|olds?\b",
     "other": r"^(1|y|yes|x|true)$|restricted|\bonly\b",
 }
-OPEN_TO_ALL = re.compile(r"(?i)external|public|\b(?:all|any(?:one)?|everyone|both|open)\b")
+OPEN_TO_ALL = pattern(r"(?i)external|public|\b(?:all|any(?:one)?|everyone|both|open)\b")
 
 # Levels: the first that a title's own words give. "Assistant director" comes before "director" and "assistant".
-NOT_THE_POSTS_OWN = re.compile(
+NOT_THE_POSTS_OWN = pattern(
     r"(?i)\b(?:to|for|office of|reporting to)\b.*|.* s office$|\bsenior (?:living|cent(?:er|re)|citizens?"
     r"|services)\b|\b(?:junior|senior|graduate)(?= (?:high|school|admissions|recruit|studies))"
 )
@@ -648,11 +655,11 @@ TITLE_LEVELS = (
         "senior",
         rf"\b(?:assistant|associate|deputy|asst) (?!commissioner)(?:\w+ )?{_HEAD}\b"
         rf"|\b(?:unit|section|team) (?:chief|head)\b"
-        r"|\b(?:art|creative|account|funeral) director\b|\bhead (?:chef|cook|waiter|cashier|coach|gardener)\b",
+        r"|\bavp\b|\b(?:art|creative|account|funeral) director\b|\bhead (?:chef|cook|waiter|cashier|coach|gardener)\b",
     ),
     (
         "director",
-        r"\b(?:director|commissioner|chief|head of|head ?teacher|president|[sea]?vp|c[efotim]o|managing partner|dean"
+        r"\b(?:director|commissioner|chief|head of|head ?teacher|president|[se]?vp|c[efotim]o|managing partner|dean"
         r"|(?<!assistant )(?<!associate )general counsel)\b",
     ),
     (
@@ -663,13 +670,13 @@ TITLE_LEVELS = (
     ("entry", r"\b(?:junior|jr|jnr|graduate|grad|trainee|entry level|newly qualified)\b"),
     ("experienced", r"\b(?:experienced|mid level|mid weight|ii|(?:executive|personal) assistant)\b"),
 )
-TEXT_LEVELS = re.compile(
+TEXT_LEVELS = pattern(
     r"(?i)\b(?:(?P<intern>this (?:is an? )?(?:(?:un)?paid |summer )?(?:internship|apprenticeship))"
     r"|(?P<entry>(?:is|as) an entry[ -]level|(?<!not an )entry[ -]level (?:position|role|job|opportunity))"
     r"|(?P<senior>this (?:is a )?senior(?:[ -]level)? (?:position|role|post)))\b"
 )
 MANAGER = "manager"
-IN_TRAINING = re.compile(r"(?i)\b(?:trainee|student|aspiring|in training)\b")
+IN_TRAINING = pattern(r"(?i)\b(?:trainee|student|aspiring|in training)\b")
 # What a job of this name usually is, where nothing else says. The last such word of a title counts.
 USUAL_LEVELS = {
     "entry": "assistant aide clerk representative rep receptionist cashier cook porter cleaner janitor custodian "
@@ -691,30 +698,23 @@ LEVELS_IN_A_CELL = {
     "senior": r"senior|lead|principal|manage|supervis|expert",
     "director": r"director|executive|head|chief|\bvp\b",
 }
-MID_OR_SENIOR = re.compile(r"(?i)mid\W*(?:to )?senior|non.manager")
-GRADE = re.compile(r"(?i)(?:\w+ )?(?:[a-z]{0,2}\d+[a-z]?|[ivx]+)")  # of a pay scale, and no level
-AFTER_A_TITLES_NOUN = re.compile(
+MID_OR_SENIOR = pattern(r"(?i)mid\W*(?:to )?senior|non.manager")
+GRADE = pattern(r"(?i)(?:\w+ )?(?:[a-z]{0,2}\d+[a-z]?|[ivx]+)")  # of a pay scale, and no level
+AFTER_A_TITLES_NOUN = pattern(
     r"(?i)(?: (?:i{1,3}|iv|l?\d+|level|band|grade|nights?|days?|(?:full|part) time|needed|wanted|required))+$"
 )
-END_OF_A_TITLES_NOUN = re.compile(r"(?i) (?:of|in|for|to|at|with) ")
+END_OF_A_TITLES_NOUN = pattern(r"(?i) (?:of|in|for|to|at|with) ")
 
 # Who a person is
 
-PERSONAL_DETAIL = re.compile(
-    r"(?im)(?:^|(?<=[|•;,.]))[ \t]*(?:(?:full |first |last |sur|family |given )?name"
-    r"|date of birth|birth ?date|place of birth|d\.?o\.?b\.?"
-    r"|age|sex|gender|pronouns|nationality|citizenship|marital status|religion"
-    r"|ethnicity|address|caste|e-?mail(?=:.*@)|(?:phone|tel|mobile)(?=\W*\d))"
-    r"[ \t]*[:\t].*?(?=[|•;]|\. |$)"
-)
-TRAITS = re.compile(
+TRAITS = pattern(
     r"\b(?i:\d+[ -]years?[ -]old|aged? \d+|born (?:in|on) [^,.;\n]{1,40}"
-    r"|(?:fe)?male|(?:wo)?man|married|divorced|widowed)\b"
+    r"|(?:fe)?male|(?:wo)?man)\b"
     r"|\b[A-Z]\w+ (?i:citizen(?:ship)?|nationality|passport|national(?=\s*(?:[,.;\n]|$|with|and|who)))\b"
     r"|\b(?:Mr|Mrs|Ms|Miss|Mx|Dr)\b\.?(?! (?:Excel|Word|Office|Project|Access"
     r"|Outlook|Power|SQL))(?: [A-Z][\w'’-]+){1,3}"
 )
-PRONOUN = re.compile(
+PRONOUN = pattern(
     r"(?i)\b(?:(s?he)|they)(?:['’](?:s|re|ve))?(?: (?:is|are|was|were|has|have)\b| (?:also |currently )?([a-z]+)\b|\b)"
     r"|\b(?:his|hers?|him|theirs?|them|(?:him|her|them)sel(?:f|ves))\b"
 )
@@ -725,50 +725,43 @@ GENDERED_TITLES = {
     "stewardess": "steward",
     "headmistress": "headmaster",
 }
-WOMAN_SUFFIX = re.compile(r"(?<=[a-z]{3})woman\b")
+WOMAN_SUFFIX = pattern(r"(?<=[a-z]{3})woman\b")
 MAN_SUFFIX = "man"
-NAME_LABEL = r"(?:full )?name"
-CV_HEADING = re.compile(r"(?i)^(curriculum vitae|cv|r[eé]sum[eé])\b\W*(of )?")
 POSSESSIVE = r"['’]s"
 VERB_AFTER_A_NAME = r" (?:is|has|was|also|led|[a-z]+ed|[a-z]+[^\Ws]s)\b"
-THIRD_PERSON_ENDINGS = ((re.compile(r"ies$"), "y"), (re.compile(r"(?<=ch|sh|ss)es$|(?<!s)s$"), ""))
+THIRD_PERSON_ENDINGS = ((pattern(r"ies$"), "y"), (pattern(r"(?<=ch|sh|ss)es$|(?<!s)s$"), ""))
 VERB_ENDINGS = ("ed", "ing")
 
 # Linking
 
-TITLE_NOISE = re.compile(
+TITLE_NOISE = pattern(
     r"(?i)\([^()]*\)|\b(senior|sr|junior|jr|entry.level|experienced|(full|part).time"
     r"|remote|temporary|urgent|i{1,3}|iv|\d+)\b\.?"
 )
 # ESCO names developers by what they make, and adverts by their part of the stack or their language.
-SOFTWARE_SPECIALITY = re.compile(
+SOFTWARE_SPECIALITY = pattern(
     r"(?i)(?<!\w)(?:(?:back[ -]?end|server[ -]side|full[ -]?stack|api|java|python|golang|ruby(?: on rails)?|scala|rust"
     r"|c\+\+|c#|\.net|node(?:\.?js)?)[ /]+)+(?:software )?(?=(?:developer|engineer|programmer)\b)"
 )
 SOFTWARE = "software "
 PLURAL_ENDING = "s"
 OTHER_NUMBER = [
-    (re.compile(ending), other)
+    (pattern(ending), other)
     for ending, other in (("ies$", "y"), ("(?<=[^aeiou])y$", "ies"), ("(?<!s)s$", ""), ("(?<=[a-rt-xz])$", "s"))
 ]
-OWNING = re.compile(r"(?<=\w)['’]s$")
+OWNING = pattern(r"(?<=\w)['’]s$")
 OWNING_ENDINGS = ("'s", "’s")
 PUNCTUATION = ",.;:!?\"'“”‘’()"
 CONJUNCTIONS = ("and", "or")
 FUNCTION_WORDS = {"a", "an", "the", "of", "in", "on", "as", "by", "is", "am", "i"}
 OF = "of"
-END_OF_TITLE_HEAD = re.compile(r" (?:of|in|for) |[,(]")
-BETWEEN_TITLES = re.compile(r"[,…|/:()]| [-–—] | (?:at|with|for|and|to) ")
-LANGUAGE_OR_ORIGIN = re.compile(r"^[A-Z][a-z]+(ish|ese|ian|an|ch|ic|ek)$")
-ABOUT_LANGUAGES = re.compile(
-    r"(?i)fluen|native|speak|spoke|language|lingual|proficien|translat|tongue|level|basic|\b[ABC][12]\b"
-)
+END_OF_TITLE_HEAD = pattern(r" (?:of|in|for) |[,(]")
 # Names of products that are also ordinary words, where ESCO's own text does not show that.
 EVERYDAY_PRODUCTS = {
     *("azure", "bash", "confluence", "excel", "flask", "groovy", "react"),
     *("rust", "sage", "snowflake", "swift", "tableau", "workday"),
 }
-BEFORE_A_LIST_ITEM = re.compile(r"(?:^|[,:/(]| and| or)\Z")
-AFTER_A_LIST_ITEM = re.compile(r"\s*([,/)]|\.?$|and |or )")
-BEFORE_A_PRODUCT = re.compile(r"(?i)\b(in|with|using)$")
-AFTER_A_PRODUCT = re.compile(r" (programm|develop)")
+BEFORE_A_LIST_ITEM = pattern(r"(?:^|[,:/(]| and| or)\Z")
+AFTER_A_LIST_ITEM = pattern(r"\s*([,/)]|\.?$|and |or )")
+BEFORE_A_PRODUCT = pattern(r"(?i)\b(in|with|using)$")
+AFTER_A_PRODUCT = pattern(r" (programm|develop)")

@@ -43,3 +43,23 @@ GENERIC_TITLE_THRESHOLD = 0.5
 GENERIC_TITLE_WEIGHT = 0.5  # of a title such as "driver", against the rest of the text
 GENERIC_TITLE_AGREEMENT = 0.45
 MAX_ROLES = 8
+
+# A person's role against occupations
+ROLE_SHORTLIST = 20
+DUTIES_WEIGHT = 0.4
+DEMAND_WEIGHT = 0.05
+COMMON_FROM = 20  # vacancies
+LABEL_WEIGHT = 0.2  # of the occupation's own label, since some of its aliases are loose
+OTHER_RANK_PENALTY = 0.08  # between, say, a nurse and a nurse's assistant
+STRANGE_WORD_PENALTY = 0.05  # for each word of the label that neither title nor duties have
+ROLE_THRESHOLD = 0.66
+FIRM_FIT = 0.85
+SAME_NAME = 0.92  # the cosine between a title and a label, from which they say the same
+LEAST_LIKENESS = 0.55
+LEAST_AGREEMENT = 0.3  # of the duties with the occupation
+FAIR_AGREEMENT = 0.42
+FIRM_AGREEMENT = 0.55
+COMMON_SHARE = 0.7  # of the way to COMMON_FROM, on a logarithmic scale
+CLOSE_SCORE = 0.05
+LEAST_GROUP_DIGITS = 2  # of an ISCO code
+GROUP_SHARE = 0.75  # of the likely occupations

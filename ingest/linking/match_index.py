@@ -15,7 +15,9 @@ from ingest.linking import config
 from ingest.linking.encoder import Encoder
 from ingest.linking.vocabulary import Vocabulary, bare
 from ingest.linking.wording import phrase_key, stems_of, title_stems, tokens
+from ingest.parsing.cv.private import Privacy
 
+_PRIVACY = "privacy."
 # How far a name is trusted to mean its skill: a taxonomy's alias, a label, a tool's name, or the user's own alias.
 ALIAS, LABEL, TOOL, OWN_ALIAS = range(4)
 Name = tuple[int, int, str]  # the skill's row, the trust, and the spelling that it needs if it is an everyday word
@@ -25,7 +27,8 @@ Posting = tuple[float, list[int], list[float]]  # a stem's IDF, the occupations 
 @dataclass(frozen=True)
 class Words:
     skills: list[tuple[str, str, str]]  # id, label and origin
-    occupations: list[tuple[str, str, int]]  # id, label and depth in ESCO's tree
+    occupations: list[tuple[str, str, str]]  # id, label and code
+    groups: dict[str, str]  # the ids of ISCO's groups, by code
     names: dict[str, list[Name]]  # by phrase key
     idf: dict[str, float]  # of the stems in skills' labels
     vocabulary: list[str]  # every word of the taxonomy, and its stem
@@ -49,13 +52,17 @@ class Vectors:
 class MatchIndex:
     words: Words
     vectors: Vectors
+    privacy: Privacy
 
     def to_bundle(self) -> Bundle:
-        return Bundle(fields_of(self.words), fields_of(self.vectors))
+        privacy = {f"{_PRIVACY}{name}": array for name, array in fields_of(self.privacy).items()}
+        return Bundle(fields_of(self.words), fields_of(self.vectors) | privacy)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(Words(**bundle.document), Vectors(**bundle.arrays))
+        vectors = {name: array for name, array in bundle.arrays.items() if not name.startswith(_PRIVACY)}
+        privacy = {name.removeprefix(_PRIVACY): array for name, array in bundle.arrays.items() if name not in vectors}
+        return cls(Words(**bundle.document), Vectors(**vectors), Privacy(**privacy))
 
 
 class _Described(NamedTuple):
@@ -69,8 +76,9 @@ def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> MatchIndex:
     occupations = [concept for concept in vocabulary.of_kind("Occupation") if not concept.invented]
     generic = vocabulary.generic_titles
     return MatchIndex(
-        words=_words(skills, occupations, generic),
+        words=_words(skills, occupations, vocabulary.of_kind("IscoGroup"), generic),
         vectors=_vectors(vocabulary.encoder, skills, occupations, generic, edges),
+        privacy=Privacy.fit(vocabulary.encoder.cached),
     )
 
 
@@ -122,7 +130,7 @@ def _describe(encoder: Encoder, concepts: Sequence[Concept], generic: set[str], 
     return _Described(whole, each, starts)
 
 
-def _words(skills: list[Concept], occupations: list[Concept], generic: set[str]) -> Words:
+def _words(skills: list[Concept], occupations: list[Concept], groups: list[Concept], generic: set[str]) -> Words:
     written: set[str] = set()
     for concept in (*skills, *occupations):
         if not concept.invented:
@@ -134,7 +142,8 @@ def _words(skills: list[Concept], occupations: list[Concept], generic: set[str])
     in_titles = Counter(word for title in titles for word in tokens(title))
     return Words(
         skills=[(c.id, c.label, c.origin) for c in skills],
-        occupations=[(c.id, c.label, c.code.count(".")) for c in occupations],
+        occupations=[(c.id, c.label, c.code) for c in occupations],
+        groups={c.code: c.id for c in groups if c.code},
         names=_names(skills, written),
         idf={stem: float(np.log(1 + len(skills) / count)) for stem, count in stems.items()},
         vocabulary=sorted({part for word in written for part in (word.lower(), word.lower()[:6])}),

@@ -1,8 +1,9 @@
 """Scores a phrase against every skill, or a title against every occupation, by meaning and by wording."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from ingest.linking.wording import (
     title_stems,
     tokens,
 )
+from ingest.parsing.cv.lexicon import Lexicon
 
 EXACT = -1  # in place of a clause, for a skill that the phrase names
 _PHRASE_BATCH = 512
@@ -37,7 +39,7 @@ class Skill(NamedTuple):
 class Occupation(NamedTuple):
     id: str
     label: str
-    depth: int
+    code: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,17 +73,16 @@ class Matcher:
         self.heads = set(index.words.heads)
         self.generic = set(index.words.generic)
         self._labels: dict[int, _Label] = {}
-        self._depth = np.array([occupation.depth for occupation in self.occupations], np.float32)
+        self._depth = np.array([occupation.code.count(".") for occupation in self.occupations], np.float32)
 
-    def is_name(self, text: str) -> bool:
-        """Whether the text is just the name of an occupation, or of a skill of several words."""
-        words = tokens(text.lower())
-        if len(words) > 2 and words[-1] in self.heads and self.words.issuperset(words):
-            return True
-        return clean_title(text) in self.titles or (" " in text and phrase_key(text) in self.index.words.names)
+    def is_skill(self, text: str) -> bool:
+        return phrase_key(text) in self.index.words.names
 
-    def read(self, texts: Sequence[str]) -> list[Reading]:
-        """Rank skills for each phrase. Token vectors of one pass give the whole phrase and each of its clauses."""
+    def lexicon(self, encode: Callable[[Sequence[str]], Floats]) -> Lexicon:
+        return Lexicon(self.words, self.titles, self.title_words, self.heads, self.is_skill, encode)
+
+    def encode(self, texts: Sequence[str]) -> list[Floats]:
+        """For each phrase, its own vector and then each of its clauses', from the token vectors of one pass."""
         tokenizer = self.encoder.tokenizer
         marks = [tokenizer.token_to_id(mark) for mark in (*",;:()/.&", *english.CONJUNCTIONS)]
         is_mark = np.zeros(tokenizer.get_vocab_size() + 1, bool)
@@ -95,7 +96,12 @@ class Matcher:
             members[0] = True
             return unit(members.astype(np.float32) @ states)
 
-        vectors = self.encoder.states(texts, whole_and_clauses)
+        return self.encoder.states(texts, whole_and_clauses)
+
+    def read(self, texts: Sequence[str], encoded: Mapping[str, Floats] = MappingProxyType({})) -> list[Reading]:
+        """Rank skills for each phrase. `encoded` has what `encode` has given already."""
+        new = iter(self.encode([text for text in texts if text not in encoded]))
+        vectors = [encoded[text] if text in encoded else next(new) for text in texts]
         readings: list[Reading] = []
         for start in range(0, len(texts), _PHRASE_BATCH):
             batch = slice(start, start + _PHRASE_BATCH)

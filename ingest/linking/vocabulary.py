@@ -68,6 +68,11 @@ class Vocabulary:
                 self.by_id.setdefault(tool.id, tool)
         self._resolved: dict[tuple[str, str], Concept | None] = {}
 
+    @cached_property
+    def languages(self) -> set[str]:
+        """Those of the labels that text is linked to."""
+        return {concept.language for concept in self.by_id.values()}
+
     def of_kind(self, kind: str) -> list[Concept]:
         return sorted((concept for concept in self.by_id.values() if concept.kind == kind), key=lambda c: c.id)
 

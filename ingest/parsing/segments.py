@@ -1,4 +1,4 @@
-"""Splits a CV or an advert into the short phrases that may state a skill, and finds a CV's work history."""
+"""Splits an advert, or a line of a CV, into the short phrases that may state a skill."""
 
 import re
 import unicodedata
@@ -6,12 +6,12 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass
 
 from ingest.languages import english
+from ingest.languages.patterns import pattern
 
 MAX_WORDS = 32
-HALF_LIFE_YEARS = 6
 _LONGEST_HEADING = 45  # characters
 _UNREAD = ("private", "skip")
-_HEADING = re.compile(
+_HEADING = pattern(
     "(?i)[#*_ ]*(?:"
     + "|".join(f"(?P<{n}>{p})" for n, p in english.SECTIONS.items())
     + r")[*_ ]*(?::[*_ ]*(?P<rest>.*)|)"
@@ -20,17 +20,12 @@ _HEADING = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Segment:
-    """`recency` halves for every six years between the role that it stands under and the newest role."""
+    """`recency` is that of the role that it stands under, in a CV."""
 
     text: str
     section: str = ""
     essential: bool = True
     recency: float = 1.0
-    dated: bool = False
-
-
-def is_heading(line: str) -> bool:
-    return bool(_HEADING.fullmatch(line))
 
 
 def heading_of(line: str) -> tuple[str, str] | None:
@@ -63,12 +58,12 @@ def joined_lines(text: str) -> list[str]:
     return lines
 
 
-def _phrases(line: str, words: Container[str]) -> Iterator[str]:
+def phrases_of(line: str, words: Container[str], is_advert: bool = False) -> Iterator[str]:
     def unglue(found: re.Match[str]) -> str:  # "DatabasesIndependent", where a feed lost its line breaks
         return found[0] if found[0].lower() in words else re.sub(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})", "•", found[0])
 
     for piece in english.PHRASE_BREAK.split(re.sub(r"\b[A-Za-z]{1,40}[a-z]{2}[A-Z][a-z]{2}\w*", unglue, line)):
-        if english.BOILERPLATE.search(piece[:1000]):
+        if is_advert and english.BOILERPLATE.search(piece[:1000]):
             continue
         tokens = piece.split()
         while tokens:
@@ -78,30 +73,25 @@ def _phrases(line: str, words: Container[str]) -> Iterator[str]:
             del tokens[:cut]
 
 
+def without_denials(phrase: str) -> str:
+    return english.NEGATED.sub("", english.DISCLAIMED.sub("", phrase)).strip(" ,")
+
+
 def split(text: str, words: Container[str], section: str = "") -> list[Segment]:
-    """Phrases in order, without headings, boilerplate and what is negated. `words` are those of the taxonomy."""
-    lines = joined_lines(text)
-    ranges = {i: found[1] or "" for i, line in enumerate(lines) if (found := english.DATE_RANGE.search(line))}
-    # A current role ends in the latest year that the CV names, so that a CV reads the same in any year.
-    newest = max((int(found[1]) for i in ranges for found in english.DATES.finditer(lines[i]) if found[1]), default=0)
-    segments, recency, skipped = [], 1.0, 0
-    for i, line in enumerate(lines):
+    """An advert's phrases, without headings, boilerplate and what is negated. `words` are those of the taxonomy."""
+    segments, skipped = [], 0
+    for line in joined_lines(text):
         within = section
         if heading := heading_of(line):
             within, line = heading
-            if not line or section == "skip":  # "Languages: ..." among personal details does not end them
-                section, recency, skipped = within, 1.0, 0
+            if not line or section == "skip":
+                section, skipped = within, 0
         elif section in _UNREAD and (
             (skipped := skipped + 1) > 15 or (may_be_heading if section == "skip" else _is_shouted)(line)
         ):
             section = within = "other"  # a heading that we do not know must not cost the rest of the text
-        near = [j for j in (i, i + 1, i - 1) if j in ranges and (j == i or len(line) < 80)]
-        if near and within != "education":
-            end = ranges[near[0]]
-            recency = round(0.5 ** (max(newest - int(end), 0) / HALF_LIFE_YEARS), 2) if end.isdigit() else 1.0
-        for phrase in _phrases(line, words) if within not in _UNREAD else ():
+        for phrase in phrases_of(line, words, is_advert=True) if within not in _UNREAD else ():
             essential = within != "optional" and not english.OPTIONAL.search(phrase)
-            phrase = english.NEGATED.sub("", english.DISCLAIMED.sub("", phrase)).strip(" ,")
-            if re.search(r"[^\W\d]", phrase):
-                segments.append(Segment(phrase, within, essential, recency, bool(near)))
+            if re.search(r"[^\W\d]", phrase := without_denials(phrase)):
+                segments.append(Segment(phrase, within, essential))
     return segments

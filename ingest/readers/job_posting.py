@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from ingest.readers.documents import as_html
 from ingest.readers.nested import at, each, name_of
+from ingest.readers.rich_text import as_html
 
 _TEXT = ("description", "responsibilities", "qualifications", "experienceRequirements", "educationRequirements")
 _REFERRING = ("hiringOrganization", "jobLocation")

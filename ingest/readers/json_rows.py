@@ -49,6 +49,8 @@ def _unwrap(path: Path, document: Any) -> list[Any]:
     """The records of a list, of a wrapper such as {"jobs": [...]}, or of an object keyed by id."""
     if not isinstance(document, dict):
         return _without_other_things(document) if isinstance(document, list) else [document]
+    if not english.CV_KEYS.isdisjoint(document):
+        return [document]
     wrappers = english.LIST_KEYS | ({"skills"} if len(document) == 1 else set())
     for key, value in document.items():
         if normal(key) in wrappers and isinstance(value, list):

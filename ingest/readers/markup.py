@@ -28,14 +28,18 @@ def read_markup(path: Path) -> Iterator[RawRow]:
     return _xml(path) if is_xml else _page(path)
 
 
-def _xml(path: Path) -> Iterator[RawRow]:
+def parse_xml(name: str, text: str) -> ElementTree.Element:
     """Expat loads no outside entity, and refuses inner ones that multiply."""
     try:
-        root = ElementTree.fromstring(files.decode(path.read_bytes()).lstrip())
+        return ElementTree.fromstring(text.lstrip())
     except ElementTree.ParseError as error:
         raise InputError(
-            f"{path}, line {error.position[0]}: not valid XML ({str(error).partition(':')[0]})."
+            f"{name}, line {error.position[0]}: not valid XML ({str(error).partition(':')[0]})."
         ) from error
+
+
+def _xml(path: Path) -> Iterator[RawRow]:
+    root = parse_xml(str(path), files.decode(path.read_bytes()))
     for element in root.iter():
         element.tag = "media" if element.tag.startswith(_MEDIA) else element.tag.rpartition("}")[2]
     tags = Counter(element.tag.lower() for element in root.iter() if len(element))

@@ -7,9 +7,10 @@ from http import HTTPStatus
 from cypher.core.entities import Posting
 from cypher.core.errors import InputError
 from ingest.languages import english
+from ingest.languages.patterns import pattern
 from ingest.parsing.requirements import advert as requirements
-from ingest.readers.documents import plain_text, without_markdown
 from ingest.readers.nested import name_of
+from ingest.readers.rich_text import plain_text, without_markdown
 from ingest.record import Advert
 from ingest.rows.cells import Cells
 from ingest.rows.conditions import QUOTED
@@ -20,11 +21,9 @@ from ingest.values.dates import AmbiguousDateError, is_ambiguous, parse_date
 DATES = {"closes": "closing date", "posted": "posting date"}
 LONGEST_NAME = 300  # characters
 LONGEST_FIRST_LINE = 200
-_LINK = re.compile(r"(?i)(?:https?://[^\s/]|mailto:|(www\.))[^\x00-\x1f]*")
+_LINK = pattern(r"(?i)(?:https?://[^\s/]|mailto:|(www\.))[^\x00-\x1f]*")
 _ERRORS = "|".join(re.escape(status.phrase) for status in HTTPStatus if status >= HTTPStatus.BAD_REQUEST)
-_ERROR_TITLE = re.compile(
-    rf"(?i)(?:HTTP\S* |error:? )*(?:[45]\d\d\W*)?(?:{_ERRORS}|{english.ERROR_TITLES})\W*(?:\d+\W*)?"
-)
+_ERROR_TITLE = pattern(rf"(?i)(?:HTTP\S* |error:? )*(?:[45]\d\d\W*)?(?:{_ERRORS}|{english.ERROR_TITLES})\W*(?:\d+\W*)?")
 
 
 class UndecidedDateError(InputError):

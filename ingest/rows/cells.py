@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from ingest.languages import english
-from ingest.readers import feeds, job_posting
+from ingest.readers import feeds, job_posting, resumes
 from ingest.readers.columns import Columns, describe, normal
 from ingest.record import digest_of_cells
 from ingest.values.cells import cell, names, number
@@ -40,6 +40,7 @@ class RowMapper:
 
     columns: Columns
     keep: Sequence[str]
+    name: str = ""  # of the file, which is the id of a CV that has none
     used: dict[str, str] = field(default_factory=dict)
     is_used: dict[str, bool] = field(default_factory=dict)
     _seen: set[tuple[str, ...]] = field(default_factory=set)
@@ -76,6 +77,8 @@ class RowMapper:
 
     def _flat(self, raw: dict[str, Any]) -> dict[str, Any]:
         """A feed's row under our field names, with those of its own keys that the user chose."""
+        if self.columns.kind == "User" and (text := resumes.as_text(raw)) is not None:
+            return {"id": raw.get("id") or self.name, "text": text}
         flat = feeds.flatten(raw) if self.columns.kind == "Job" else None
         if flat is None:
             return raw

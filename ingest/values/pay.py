@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from cypher.core.entities import Pay
 from ingest.languages import english
+from ingest.languages.patterns import pattern
 from ingest.values.currencies import MARK, parse_currency, typical_pay
 
 YEARLY_FROM = 1 / 3  # of typical pay: a bare amount below this could be for any period
@@ -18,21 +19,21 @@ _LONGEST = 300  # characters
 Cell = str | float  # a number that a file typed as one is taken as it is
 
 _MULTIPLE = "|".join(english.MULTIPLES)
-_AMOUNT = re.compile(rf"(?i)(\d+(?:[.,]\d+|[ '’]\d{{3}}(?!\d))*)(?: ?({_MULTIPLE})\b)?")
+_AMOUNT = pattern(rf"(?i)(\d+(?:[.,]\d+|[ '’]\d{{3}}(?!\d))*)(?: ?({_MULTIPLE})\b)?")
 _MARKS = rf"(?:\s|/-|,-|{MARK})*"
 _AFTER = {
     period: rf"(?:{english.PER} ?(?:{nouns})\b|(?:{adverbs})\b|(?:{nouns})(?= ?(?:$|[),.]|{english.RATE}\b)))"
     for period, (nouns, adverbs) in english.PAY_PERIODS.items()
 }
-_RATE_AFTER = {period: re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{rate})") for period, rate in _AFTER.items()}
+_RATE_AFTER = {period: pattern(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{rate})") for period, rate in _AFTER.items()}
 _RATE_BEFORE = {
-    period: re.compile(rf"(?i:\b(?:(?:{adverbs}|{english.PER} (?:{nouns}))\b|(?:{nouns}) {english.RATE}))\D*$")
+    period: pattern(rf"(?i:\b(?:(?:{adverbs}|{english.PER} (?:{nouns}))\b|(?:{nouns}) {english.RATE}))\D*$")
     for period, (nouns, adverbs) in english.PAY_PERIODS.items()
 }
-_CONNECTOR = re.compile(rf"{_MARKS}(?i:(?:{'|'.join(_AFTER.values())})?[ .]*{english.BETWEEN_AMOUNTS}){_MARKS}")
-_LOOSE_RATE = re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.HOW_OFTEN})")
-_ANY_RATE = re.compile(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.PER_SOMETHING})")
-_MARKED = re.compile(rf"(?:{MARK}) ?$")
+_CONNECTOR = pattern(rf"{_MARKS}(?i:(?:{'|'.join(_AFTER.values())})?[ .]*{english.BETWEEN_AMOUNTS}){_MARKS}")
+_LOOSE_RATE = pattern(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.HOW_OFTEN})")
+_ANY_RATE = pattern(rf"{_MARKS}(?i:{english.BEFORE_A_RATE}{english.PER_SOMETHING})")
+_MARKED = pattern(rf"(?:{MARK}) ?$")
 
 
 class _Offer(NamedTuple):
@@ -163,7 +164,7 @@ def _amounts(span: list[re.Match[str]]) -> list[float]:
 def _period(before: str, after_each: list[str]) -> str | None:
     """Only a rate that is attached to the amount: "£32,000 day shift" has none."""
     for after in reversed(after_each):
-        for period, pattern in _RATE_AFTER.items():
-            if pattern.match(after):
+        for period, regex in _RATE_AFTER.items():
+            if regex.match(after):
                 return period
-    return next((period for period, pattern in _RATE_BEFORE.items() if pattern.search(before)), None)
+    return next((period for period, regex in _RATE_BEFORE.items() if regex.search(before)), None)

@@ -83,6 +83,6 @@ def is_open(status: str) -> bool | None:
         words = filter(None, (english.OPEN.search(clause), english.CLOSED.search(clause)))
         if word := min(words, key=lambda found: found.start(), default=None):
             is_negated = bool(english.NEGATION.search(clause, 0, word.start()))
-            verdicts.append((is_negated, (word.re is english.OPEN) != is_negated))
+            verdicts.append((is_negated, (word.re.pattern == english.OPEN.pattern) != is_negated))
     # The first clause decides, but "not filled" says less than a later "withdrawn".
     return min(verdicts, key=lambda verdict: verdict == (True, True))[1] if verdicts else None

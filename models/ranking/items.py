@@ -49,7 +49,7 @@ def link_weight(link: Link) -> float:
 
 
 def concept_items(embedder: Embedder, person: Person, entries: Mapping[str, Entry]) -> list[Item]:
-    """Skills and occupations. The phrase that shows one is part of its vector, and goes when it is removed."""
+    """Skills, occupations and titles. The phrase that shows one is part of its vector, and goes when it is removed."""
     packed = [link.vector for link in person.links if link.vector and link.id in entries]
     phrases = iter(embedder.text.project_packed(packed) if packed else ())
     items = []
@@ -64,6 +64,9 @@ def concept_items(embedder: Embedder, person: Person, entries: Mapping[str, Entr
             items.append(
                 Item(kind, link.id, entry.label, weight, vector, link.evidence, row=entry.row, isco=entry.isco)
             )
+    for link in person.titles:
+        vector, title = embedder.text.project_packed([link.vector or b""])[0], link.evidence or ""
+        items.append(Item(OCCUPATION, link.id, title, _role_weight(link) * link_weight(link), vector, title))
     return items
 
 

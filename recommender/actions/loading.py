@@ -9,6 +9,7 @@ from cypher.core.errors import ConflictError, InputError
 from cypher.store.erasure import erased_among
 from cypher.store.statistics import counts
 from ingest.loader import Load, run_load
+from ingest.parsing.cv.language import check_language
 from ingest.summary import Summary
 from models import write_back
 from models.cluster import linker
@@ -52,9 +53,14 @@ def ingest(workspace: Workspace, load: Load, ray: str | None = None) -> Summary:
     return loaded.summary
 
 
+def new_id() -> str:
+    return f"cv_{secrets.token_hex(4)}"
+
+
 def store_cv(workspace: Workspace, text: str, user: str, location: str, replace: bool) -> str:
-    """Store a CV's skills under `user`, or under a new random id, since a file's name is often a person's."""
-    user = user.strip() or f"cv_{secrets.token_hex(4)}"
+    """Store what a CV says under `user`, or under a new random id, since a file's name is often a person's."""
+    user = user.strip() or new_id()
+    check_language("The upload", text, lambda: workspace.knowledge().vocabulary.languages)
     row = {"id": user, "text": text}
     if location.strip():
         home_place(workspace, location)

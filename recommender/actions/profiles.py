@@ -1,62 +1,80 @@
-"""A person's skills and occupations: finding them in a text, showing them, and correcting them."""
+"""What is known of a person: found in a text, or held on them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 
 from cypher.core.entities import Link
-from cypher.store import people
-from cypher.store.records import read_person, require
+from cypher.core.facts import Fact, value_of
+from cypher.store.facts import read_facts
+from cypher.store.records import read_person
 from cypher.store.requirements import in_order
+from cypher.store.taxonomy import read_concepts
 from ingest.linking.linker import Document
 from ingest.own_licences import stored_licences
+from ingest.parsing.cv.career import with_implied
 from ingest.parsing.requirements.advert import requirements_of
 from ingest.parsing.requirements.licences import LicenceTable
-from ingest.resolving import description_of
+from ingest.resolving import description_of, facts_of
 from ingest.rows.adverts import title_of_document
-from recommender.reasons.match import found
+from ingest.values.places.gazetteer import name_of
 from recommender.reasons.occupations import occupations_of
-from recommender.results import Found, ProfileView
-from recommender.subjects import known_concept
+from recommender.results import FactView, Found, ProfileView, RoleView
+from recommender.subjects import read_cv
 from recommender.workspace import Workspace
 
 
-def extract(workspace: Workspace, text: str, job: bool) -> ProfileView:
-    linker = workspace.knowledge().linker
-    title = title_of_document(text) if job else ""
-    linked = linker.link([Document("Job" if job else "User", text, title=title)])[0]
-    labels = {skill.id: skill.label for skill in linker.matcher.skills}
-    labels |= {occupation.id: occupation.label for occupation in linker.matcher.occupations}
-
-    def shown(links: list[Link]) -> list[Found]:
-        return [Found(link.id, labels[link.id], link.confidence, link.evidence) for link in links]
-
-    view = ProfileView(None, shown(linked.skills), shown(linked.occupations))
-    if not job:
-        return view
-    asked = requirements_of(title, description_of(text), {}, LicenceTable(stored_licences(workspace.graph)))
-    return replace(view, requirements=in_order(asked))
+def extract(workspace: Workspace, text: str, job: bool, name: str = "") -> ProfileView:
+    licences, linker = LicenceTable(stored_licences(workspace.graph)), workspace.knowledge().linker
+    labels = {id_: label for id_, label, _ in (*linker.matcher.skills, *linker.matcher.occupations)}
+    if job:
+        title = title_of_document(text)
+        linked = linker.link([Document("Job", text, title=title)])[0]
+        asked = in_order(requirements_of(title, description_of(text), {}, licences))
+        return ProfileView(None, _shown(linked.skills, labels), _shown(linked.occupations, labels), requirements=asked)
+    linked, town, home = read_cv(workspace, text, name)
+    facts = facts_of(linked, licences) + ([Fact("home", name_of(home), name_of(home), town)] if home else [])
+    view = ProfileView(None, _shown(linked.skills, labels), _shown(linked.occupations, labels))
+    return _with_facts(workspace, view, with_implied(facts, date.today()))
 
 
 def profile(workspace: Workspace, user: str) -> ProfileView:
-    scorer, person = workspace.scorer(), read_person(workspace.graph, user)
-    entries = scorer.model.embedder.entries_of([person])
-
-    def shown(links: list[Link]) -> list[Found]:
-        return sorted((found(link, entries) for link in links), key=lambda each: (-each.confidence, each.label))
-
-    occupations = shown(person.occupations)
-    if not occupations:
+    """Needs no model, except to infer an occupation."""
+    graph, person = workspace.graph, read_person(workspace.graph, user)
+    labels = {concept.id: concept.label for concept in read_concepts(graph, [link.id for link in person.links])}
+    skills, occupations = (
+        sorted(_shown(links, labels), key=lambda each: (-each.confidence, each.label))
+        for links in (person.skills, person.occupations)
+    )
+    if not occupations and graph.state().model_version:
+        scorer = workspace.scorer()
         scored_as = scorer.profiles([person])[0]
         occupations = occupations_of(scorer.model.embedder, scored_as) if scored_as.items else []
-    return ProfileView(user, shown(person.skills), occupations, person.conditions.location)
+    return _with_facts(workspace, ProfileView(user, skills, occupations), read_facts(graph.read, [user])[user].facts)
 
 
-def correct(workspace: Workspace, user: str, add: Sequence[str], remove: Sequence[str], occupations: bool) -> None:
-    require(workspace.graph, "User", user)
-    kind = "Occupation" if occupations else "Skill"
-    people.correct(
-        workspace.graph,
-        user,
-        add=[known_concept(workspace, kind, name) for name in add],
-        remove=[known_concept(workspace, kind, name) for name in remove],
+def _shown(links: Sequence[Link], labels: Mapping[str, str]) -> list[Found]:
+    return [Found(link.id, labels[link.id], link.confidence, link.evidence) for link in links]
+
+
+def _with_facts(workspace: Workspace, view: ProfileView, facts: Sequence[Fact]) -> ProfileView:
+    def values(kind: str) -> list[str]:
+        return [fact.value for fact in facts if fact.kind == kind]
+
+    ids = [fact.occupation for fact in facts if fact.occupation]
+    labels = {concept.id: concept.label for concept in read_concepts(workspace.graph, ids)} if ids else {}
+    years = value_of(facts, "years")
+    return replace(
+        view,
+        location=value_of(facts, "home"),
+        roles=[RoleView(f.value, f.start, f.end, labels.get(f.occupation or "")) for f in facts if f.kind == "role"],
+        level=value_of(facts, "level"),
+        years=int(years) if years and years.isdigit() else None,
+        education=value_of(facts, "education"),
+        licences=values("licence"),
+        languages=values("language"),
+        goals=values("goal"),
+        refusals=values("refusal"),
+        hours=value_of(facts, "hours"),
+        facts=[FactView(f.kind, f.value, f.words, f.evidence, f.basis, labels.get(f.occupation or "")) for f in facts],
     )

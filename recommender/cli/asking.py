@@ -122,7 +122,7 @@ def advise(target: str | None, k: int, **given: Any) -> None:
 @click.argument("file", type=FILE)
 @click.option("--job", is_flag=True, help="The file is an advert whose first line is its title.")
 def extract(file: Path, job: bool) -> None:
-    """Show the skills and occupations in a CV. Nothing is stored."""
+    """Show the roles, qualifications, wishes and skills in a CV. Nothing is stored."""
     emit(connect().extract(file, job=job), show.profile)
 
 

@@ -198,6 +198,8 @@ def advice(result: Advice) -> None:
 
 
 def profile(result: ProfileView) -> None:
+    if result.facts:
+        table(["Fact", "", "Evidence"], [(fact.name, fact.label, fact.note) for fact in result.facts])
     for name, found in (("Occupation", result.occupations), ("Skill", result.skills)):
         if found:
             table(

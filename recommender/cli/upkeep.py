@@ -1,18 +1,32 @@
 """Commands that keep the graph current, and the service."""
 
+from collections.abc import Callable
 from datetime import date
 from pathlib import Path
 
 import click
 import orjson
 
-from cypher.core.entities import FEEDBACK_KINDS
+from cypher.core.entities import EDUCATION, FEEDBACK_KINDS, LEVELS
 from recommender.cli import show, show_jobs
-from recommender.cli.common import FILE, as_of_option, command, connect, emit, k_option, say
+from recommender.cli.common import FILE, as_of_option, command, connect, emit, k_option, own_settings, say
 
 job = click.Group("job", help="Find a job, see it whole, close it, or open it again.")
-user = click.Group("user", help="See, correct, export or erase what is held on a person.")
+user = click.Group("user", help="Enter, see, correct, export or erase what is held on a person.")
 id_argument = click.argument("id_", metavar="ID")
+_FACT_OPTIONS = {
+    "role": ("ROLE", 'A title and its dates, such as "Chef, 2019 - 2024" or "Porter, since 2024".'),
+    "level": ("LEVEL", f"One of {', '.join(LEVELS)}."),
+    "years": ("N", "Years of work."),
+    "education": ("LEVEL", f"One of {', '.join(EDUCATION)}."),
+    "licence": ("NAME", "A licence that they hold."),
+    "no_licence": ("NAME", "A licence that they do not hold."),
+    "language": ("NAME", "A language that they can work in."),
+    "goal": ("WORK", "Work that they want."),
+    "refusal": ("WORK", "Work that they do not want."),
+    "hours": ("HOURS", "full-time or part-time."),
+    "home": ("TOWN", "Their town."),
+}
 
 
 @command("search", job)
@@ -52,20 +66,53 @@ def open_job(id_: str) -> None:
 @command("show", user)
 @id_argument
 def show_user(id_: str) -> None:
-    """A person's skills and occupations."""
+    """A person's roles, qualifications, wishes, skills and occupations."""
     emit(connect().profile(id_), show.profile)
+
+
+def fact_options(function: Callable[..., None]) -> Callable[..., None]:
+    for kind, (metavar, text) in reversed(_FACT_OPTIONS.items()):
+        option = click.option(f"--{kind.replace('_', '-')}", multiple=True, metavar=metavar, help=text)
+        function = option(function)
+    return function
+
+
+def _typed(given: dict[str, tuple[str, ...]]) -> list[tuple[str, str]]:
+    return [(kind, value) for kind in _FACT_OPTIONS for value in given[kind]]
+
+
+@command("add", user)
+@click.argument("id_", metavar="[ID]", default="")
+@fact_options
+@click.option("--skill", "skills", multiple=True, metavar="SKILL")
+def add_user(id_: str, skills: tuple[str, ...], **facts: tuple[str, ...]) -> None:
+    """Enter a person who has no CV. Without an ID they get a random one. Options can be repeated."""
+    kg = connect(own_settings())
+    stored_as = kg.add_user(id_, _typed(facts), skills)
+    emit(kg.profile(stored_as), show.profile)
+    say(f"Stored as {stored_as}.")
 
 
 @command("correct", user)
 @id_argument
 @click.option("--add", multiple=True, metavar="SKILL")
 @click.option("--remove", multiple=True, metavar="SKILL")
-@click.option("--occupations", is_flag=True, help="The names are occupations.")
-def correct(id_: str, add: tuple[str, ...], remove: tuple[str, ...], occupations: bool) -> None:
-    """Add or remove skills by hand. Later loads keep the correction."""
-    if not (add or remove):
-        raise click.UsageError("Give --add or --remove.")
-    connect().correct(id_, add, remove, occupations=occupations)
+@click.option("--occupations", is_flag=True, help="The names of --add and --remove are occupations.")
+@fact_options
+@click.option("--forget", multiple=True, metavar="KIND[=VALUE]", help="Remove a fact, such as role=Chef or level.")
+def correct(
+    id_: str,
+    add: tuple[str, ...],
+    remove: tuple[str, ...],
+    occupations: bool,
+    forget: tuple[str, ...],
+    **facts: tuple[str, ...],
+) -> None:
+    """Add or remove skills and facts by hand. Later loads keep the correction."""
+    if not (add or remove or forget or _typed(facts)):
+        raise click.UsageError("Give --add, --remove, --forget, or a fact such as --role.")
+    forgotten = [(kind.replace("-", "_"), value) for kind, _, value in (each.partition("=") for each in forget)]
+    connect().correct(id_, add, remove, occupations=occupations, facts=_typed(facts), forget=forgotten)
     emit({"user": id_, "added": add, "removed": remove}, f"{id_} is corrected.")
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from cypher.core.entities import TITLE_PREFIX
 from models.ranking.embedder import Embedder
 from models.ranking.items import OCCUPATION, Batch, Profile, encode_people
 from recommender.results import Found
@@ -11,7 +12,8 @@ SHOWN = 3
 
 def occupations_of(embedder: Embedder, profile: Profile) -> list[Found]:
     """The person's own occupations, newest first, or else likely ones from their skills, marked as inferred."""
-    own = sorted((item for item in profile.items if item.kind == OCCUPATION), key=lambda item: -item.weight)
+    own = [item for item in profile.items if item.kind == OCCUPATION and not item.id.startswith(TITLE_PREFIX)]
+    own.sort(key=lambda item: -item.weight)
     if own:
         return [Found(item.id, item.label, evidence=item.evidence) for item in own[:SHOWN]]
     catalogue, rows = embedder.catalogue, embedder.catalogue.occupation_rows

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Body, Form, Query, UploadFile
 from pydantic import BaseModel, Field
 
+from cypher.core.facts import FactKind
 from cypher.core.limits import MAX_TEXT_CHARACTERS
 from recommender.actions import overview
 from recommender.actions.loading import store_cv
@@ -47,10 +48,30 @@ class Event(BaseModel):
     kind: Literal["viewed", "applied", "dismissed", "hired"]
 
 
+class TypedFact(BaseModel):
+    kind: FactKind
+    value: Text = ""
+
+
+TypedFacts = Annotated[list[TypedFact], Field(max_length=100)]
+
+
+class NewPerson(BaseModel):
+    user: Text = ""
+    facts: TypedFacts = []
+    skills: Annotated[list[Text], Field(max_length=100)] = []
+
+
 class Correction(BaseModel):
     add: Annotated[list[Text], Field(max_length=100)] = []
     remove: Annotated[list[Text], Field(max_length=100)] = []
     occupations: bool = False
+    facts: TypedFacts = []
+    forget: TypedFacts = []
+
+
+def _pairs(facts: list[TypedFact]) -> list[tuple[str, str]]:
+    return [(fact.kind, fact.value) for fact in facts]
 
 
 @router.get("/health")
@@ -100,7 +121,7 @@ def advise(
 
 @router.post("/extract")
 def extract(kg: KG, file: UploadFile) -> ProfileView:
-    """The skills and occupations in a CV (PDF, DOCX or text). Nothing is stored."""
+    """What is read from a CV (PDF, DOCX, text, JSON Resume or Europass). Nothing is stored."""
     return kg.extract_text(upload_text(file))
 
 
@@ -124,14 +145,21 @@ def put_users(kg: KG, users: Rows, source: Source = SOURCE, replace: bool = Fals
 
 @router.get("/user")
 def profile(kg: KG, user: Id) -> ProfileView:
-    """A person's skills and occupations."""
+    """A person's facts, skills and occupations."""
     return kg.profile(user)
+
+
+@router.post("/user")
+def add_user(kg: KG, person: NewPerson) -> ProfileView:
+    """Enter a person who has no CV. Without `user`, they get a random id."""
+    return kg.profile(kg.add_user(person.user, _pairs(person.facts), person.skills))
 
 
 @router.patch("/user")
 def correct(kg: KG, user: Id, correction: Correction) -> ProfileView:
-    """Add or remove skills by hand. Later loads keep the correction."""
-    kg.correct(user, **correction.model_dump())
+    """Add or remove skills and facts by hand. Later loads keep the correction."""
+    facts, forget = _pairs(correction.facts), _pairs(correction.forget)
+    kg.correct(user, correction.add, correction.remove, occupations=correction.occupations, facts=facts, forget=forget)
     return kg.profile(user)
 
 

@@ -15,6 +15,7 @@ from recommender.actions.feedback import applied_for
 from recommender.actions.loading import store_cv
 from recommender.actions.recommending import recommend_and_log
 from recommender.pages import link, render
+from recommender.results import FACT_NAMES
 from recommender.subjects import Person
 from recommender.web.service import KG, MAX_K, Filtering, Id, K, Page, Search, Tried, upload_text
 
@@ -56,6 +57,21 @@ def upload(
     return RedirectResponse(link("/person", user=stored_as), 303)
 
 
+@router.post("/enter")
+def enter(kg: KG, user: Field = "", role: Field = "", goal: Field = "", home: Field = "") -> RedirectResponse:
+    typed = {"role": role, "goal": goal, "home": home}
+    stored_as = kg.add_user(user, {kind: text for kind, text in typed.items() if text.strip()})
+    return RedirectResponse(link("/person", user=stored_as), 303)
+
+
+@router.post("/fact")
+def fact(kg: KG, user: Field, back: Field, kind: Field = "", value: Field = "", forget: Field = "") -> RedirectResponse:
+    """`forget` is a kind and a value, with = between them."""
+    forgotten, _, words = forget.partition("=")
+    kg.correct(user, facts=[] if forget else [(kind, value)], forget=[(forgotten, words)] if forget else [])
+    return _back(back, "facts")
+
+
 @router.get("/person")
 def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, with_skill: Tried = ()) -> HTMLResponse:
     view, profile = _view(user, filters, with_skill), kg.profile(user)
@@ -72,6 +88,7 @@ def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, wi
         "person.html",
         view=view,
         profile=profile,
+        kinds=FACT_NAMES,
         result=result,
         advice=advice,
         before=before,

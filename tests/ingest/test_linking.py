@@ -4,33 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ingest.linking.encoder import choose_encoder
-from ingest.linking.linker import Document, Linker
-from ingest.linking.match_index import compile_index
-from ingest.linking.matcher import Matcher
-from ingest.linking.vocabulary import Vocabulary, bare
-from tests.ingest.small_taxonomy import small_taxonomy
-
-
-@pytest.fixture(scope="module", params=["our own small taxonomy", "ESCO"])
-def vocabulary_and_linker(request):
-    if request.param == "ESCO":
-        knowledge = request.getfixturevalue("_esco").workspace.knowledge()
-        return knowledge.vocabulary, knowledge.linker
-    concepts, edges = small_taxonomy()
-    vocabulary = Vocabulary(concepts, choose_encoder(None))
-    return vocabulary, Linker(Matcher(vocabulary.encoder, compile_index(vocabulary, edges)))
-
-
-@pytest.fixture(scope="module")
-def linker(vocabulary_and_linker):
-    return vocabulary_and_linker[1]
-
-
-def labels(linker, text, side="User", title=""):
-    linked = linker.link([Document(side, text, title=title)])[0]
-    names = {row.id: bare(row.label) for row in (*linker.matcher.skills, *linker.matcher.occupations)}
-    return {names[link.id] for link in (*linked.skills, *linked.occupations)}
+from ingest.linking.linker import Document
+from tests.ingest.reading import labels
 
 
 @pytest.mark.parametrize(
@@ -43,6 +18,15 @@ def labels(linker, text, side="User", title=""):
         ("Built apps in Swift and React, shipped with Docker.", ["Swift", "React", "Docker"], []),
         ("No Java experience. Python daily.", ["Python"], ["Java"]),
         ("No experience with Java, SQL or PHP, but strong Python", ["Python"], ["Java", "SQL", "PHP"]),
+        ("I have never used Java, SQL or PHP.\nUnfamiliar with Ruby.", [], ["Java", "SQL", "PHP", "Ruby"]),
+        ("Moved the site with no outage using Docker and Python.", ["Docker", "Python"], []),
+        ("Ann Example\nTools: c#, c++", ["C#", "C++"], []),
+        ("Skills\nMicrosoft\nExcel\nfirst\naid", ["Microsoft Excel", "first aid"], []),
+        ("Experience\nCooked French dishes and baked German bread.", [], ["French", "German"]),
+        ("Experience\nBarista, Java Corner, 2019 - 2024\nBookkeeper\nRuby Lettings\n2015 - 2019", [], ["Java", "Ruby"]),
+        ("Hobbies\nYoga\nMY TOOLBOX\nPython", ["Python"], ["teach yoga"]),
+        ("References\nPAT JONES\nHead of SQL\nWhat I can do\nPython", ["Python"], ["SQL"]),
+        ("Mobile: Swift, Python\nMobile: 07700 900123", ["Swift", "Python"], []),
         ("JavaScript developer", ["JavaScript"], ["Java"]),
         ("Follows policies and procedures; maintains equipment", [], ["compile airport certification manuals"]),
         ("Nationality: Polish\nLanguages: French, German", ["French", "German"], ["Polish"]),
@@ -78,7 +62,7 @@ def test_loose_aliases_in_structured_records(vocabulary_and_linker):
 def test_recency_and_optional_skills(linker):
     cv = "Experience\nData Analyst, 2020 - 2026\nUsed SQL.\nWeb Developer, 2010 - 2014\nUsed PHP."
     person, job = linker.link([Document("User", cv), Document("Job", "SQL is required. PHP is a plus.")])
-    assert {link.evidence: link.recency for link in person.occupations} == {"Data Analyst": 1.0, "Web Developer": 0.25}
+    assert {link.evidence: link.recency for link in person.occupations} == {"Data Analyst": 1.0, "Web Developer": 0.35}
     assert {link.evidence[:3]: link.essential for link in job.skills} == {"SQL": True, "PHP": False}
 
 

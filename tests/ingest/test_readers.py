@@ -14,8 +14,9 @@ from cypher.core import limits
 from cypher.core.entities import Pay
 from cypher.core.errors import InputError
 from ingest.readers.columns import Columns
-from ingest.readers.documents import plain_text, read_document
+from ingest.readers.documents import read_document
 from ingest.readers.qrels import read_qrels
+from ingest.readers.rich_text import plain_text
 from ingest.readers.tables import delimited
 from tests.ingest.reading import read
 from tests.support import write_pdf

@@ -1,28 +1,20 @@
 import pytest
 
-from ingest.parsing.redaction import anonymise
 from ingest.parsing.segments import split
 
 
 def kept(text):
-    return " / ".join(s.text for s in split(anonymise(text, set(), lambda line: line == "Registered Nurse"), set()))
+    return " / ".join(segment.text for segment in split(text, set()))
 
 
 @pytest.mark.parametrize(
     ("text", "present", "absent"),
     [
         ("Experience\nCompensation Analyst, 2019 - 2023\nRan salary surveys", "salary surveys", "Experience"),
-        ("Contact\na@example.org\nData engineer using Spark", "Spark", "example"),
-        ("Hobbies\nchess\nTECHNICAL PROFICIENCIES\nPython", "Python", "chess"),
-        ("Personal Details\nLanguages: Hindi\nHealth: diabetic", "Hindi", "diabetic"),
-        ("Registered Nurse\nFIRST LAST - patient care\nWound care", "patient care", "FIRST"),
-        ("FIRST LAST RN BSN MSN PHD\nWound care", "Wound care", "LAST"),
         ("No Java, Python or SQL experience. Bash daily.", "Bash", "SQL"),
         ("No Java experience, Python daily", "Python", "Java"),
         ("No experience of Java, strong Python", "Python", "Java"),
         ("Managed not-for-profit accounts without supervision on payroll", "payroll", "…"),
-        ("Mobile: Swift, Kotlin\nMobile: 07700 900123", "Kotlin", "900123"),
-        ("Advanced Ms Excel, as Ms Lastname confirms", "Excel", "Lastname"),
         ("Ran pay per click campaigns. Click here to apply.", "campaigns", "apply"),
     ],
 )

@@ -65,7 +65,9 @@ def test_advice_is_what_adding_the_skill_really_does(sample):
     advice = sample.advise(person, "financial analyst")
     best = advice.skills[0]
     listed = sample.recommend(person, 200).recommendations
-    asking = [r.job for r in listed if best.label in r.missing_skills and r.q_value >= WITHIN_REACH * listed[0].q_value]
+    explained = sample.explain_many(person, [r.job for r in listed if best.label in r.missing_skills], "shap")
+    fits = {e.job: e.q_value - sum(c.value for c in e.contributions if c.kind == "redundancy") for e in explained}
+    asking = [job for job, fit in fits.items() if fit >= WITHIN_REACH * listed[0].q_value]
     before, after = (
         sample.explain_many(p, asking, "paths") for p in (person, Person(skills=[*person.skills, best.label]))
     )

@@ -61,7 +61,7 @@ def test_publishers_own_files_load_with_no_option(esco, data):
     )
     esco.train()
     best = esco.recommend("u").recommendations[0]
-    assert (best.job, sorted(best.matched_skills)) == ("k", ["Kubernetes", "Nomad"])
+    assert (best.job, sorted(best.matched_skills)) == ("k", ["Kubernetes", "nomad"])
     assert gap.new_skills >= 1
     analyst = Person(skills=["SQL"])
     assert not set(jobs_of(esco.recommend(analyst, 1000))) & set(dated)

@@ -6,10 +6,11 @@ from dataclasses import replace
 
 from cypher.core.entities import EDUCATION, Basis, Requirement
 from ingest.languages import english
+from ingest.languages.patterns import pattern
 from ingest.parsing.requirements.statements import Statement
 
-_LEVELS = "|".join(f"(?P<{level}>{pattern})" for level, pattern in english.EDUCATION.items())
-_ANY = re.compile(rf"\b(?=\w)(?:{_LEVELS})")  # trying it only where a word starts is three times as fast
+_LEVELS = "|".join(f"(?P<{level}>{regex})" for level, regex in english.EDUCATION.items())
+_ANY = pattern(rf"\b(?=\w)(?:{_LEVELS})")  # trying it only where a word starts is three times as fast
 
 
 def highest_named(text: str) -> int:

@@ -24,10 +24,21 @@ def _languages() -> tuple[dict[str, str], dict[str, str]]:
     return {label.lower(): code for code, label in labels.items()} | english.LANGUAGE_NAMES, labels
 
 
+def language_label(code: str) -> str:
+    return _languages()[1].get(code, code)
+
+
+def named_languages(text: str) -> list[tuple[str, re.Match[str]]]:
+    """Each word that is a language's name, after its code."""
+    codes = _languages()[0]
+    words = re.finditer(r"\b[A-Z]\w+|\b[a-z]+(?:ish|ese|ian|ench|man|rin|bic)\b", text)
+    return [(codes[word[0].lower()], word) for word in words if word[0].lower() in codes]
+
+
 def asking_language(
     code: str, evidence: str, basis: Basis, essential: bool = True, one_of: bool = False
 ) -> Requirement:
-    return Requirement("language", code, _languages()[1][code], evidence, basis, essential, one_of=one_of)
+    return Requirement("language", code, language_label(code), evidence, basis, essential, one_of=one_of)
 
 
 def languages_in_cell(name: str) -> list[Requirement]:
@@ -48,12 +59,7 @@ def find_languages(title: str, statements: Sequence[Statement]) -> list[Requirem
 
 def _in_statement(statement: Statement, basis: Basis) -> Iterator[Requirement]:
     text, codes = statement.text, _languages()[0]
-    named = [
-        word
-        for word in re.finditer(r"\b[A-Z]\w+|\b[a-z]+(?:ish|ese|ian|ench|man|rin|bic)\b", text)
-        if word[0].lower() in codes
-    ]
-    named = [word for word in named if _is_a_language(word, codes)]
+    named = [word for _, word in named_languages(text) if is_a_language(word)]
     choices = named  # but in "English and either French or German", English is no alternative
     if len(named) > 1 and not english.ALTERNATIVES.search(text, named[0].end(), named[1].start()):
         choices = [word for word in named if codes[word[0].lower()] != "en"]
@@ -66,9 +72,9 @@ def _in_statement(statement: Statement, basis: Basis) -> Iterator[Requirement]:
             )
 
 
-def _is_a_language(word: re.Match[str], codes: dict[str, str]) -> bool:
+def is_a_language(word: re.Match[str]) -> bool:
     """Not "the German market", nor "teach English"."""
-    text = word.string
+    text, codes = word.string, _languages()[0]
     following = text[word.end() :].split()[:1]
     ends_well = english.AFTER_A_LANGUAGE.match(text, word.end()) or following[0].lower().strip(".,") in codes
     if not ends_well or english.NOT_SPOKEN.search(text, max(0, word.start() - _REACH), word.start()):

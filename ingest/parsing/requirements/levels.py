@@ -38,10 +38,14 @@ def marked_level(title: str) -> str | None:
 
 
 @lru_cache(maxsize=4096)
-def _trade(title: str) -> str | None:
+def trade_of(title: str) -> str | None:
     """The word that says what kind of worker it is."""
     words = (word.removesuffix(english.PLURAL_ENDING) for noun in title_nouns(title) for word in reversed(noun.split()))
     return next((word for word in words if word in _USUAL), None)
+
+
+def usual_level(title: str) -> str | None:
+    return _USUAL.get(trade_of(title) or "")
 
 
 def find_level(title: str, statements: Sequence[Statement], years: Requirement | None) -> list[Requirement]:
@@ -51,8 +55,7 @@ def find_level(title: str, statements: Sequence[Statement], years: Requirement |
     for statement in statements:
         if found := english.TEXT_LEVELS.search(statement.text):
             return [at_level(found.lastgroup or "", statement.evidence(found), "text")]
-    trade = _trade(title)
-    usual = _USUAL.get(trade or "")
+    trade, usual = trade_of(title), usual_level(title)
     if years and (by_years := _by_years(float(years.value), trade, usual)) != usual:
         return [at_level(by_years, years.evidence, "implied")]
     return [at_level(usual, title, "implied")] if usual else []

@@ -72,12 +72,13 @@ class LicenceTable:
         self._longest = max(map(len, self._by_name))
         self._first_words = {key[0] for key in self._by_name if key}
 
+    def label(self, id_: str) -> str:
+        return self._by_id[id_].label
+
     def in_cell(self, name: str) -> list[Requirement]:
         """What one item of a publisher's list names, such as "CPA or ACCA"."""
         known = (
-            [self._by_id[name.lower()]]
-            if name.lower() in self._by_id
-            else [each for each, _ in self._named(name, True)]
+            [self._by_id[name.lower()]] if name.lower() in self._by_id else [each for each, _ in self.named(name, True)]
         )
         licences = list({each.id: each for each in known}.values()) or [unlisted(name)]
         one_of = len(licences) > 1 and bool(english.ALTERNATIVES.search(name))
@@ -86,12 +87,12 @@ class LicenceTable:
     def find(self, title: str, statements: Sequence[Statement]) -> list[Requirement]:
         """What the text says of a licence outweighs what the title implies, unless it only prefers that."""
         found = firmest(each for statement in statements for each in self._in_statement(statement))
-        implied = self._implied_by(title)
+        implied = self.implied_by(title)
         if implied and not (implied.id in found and found[implied.id].essential):
             found[implied.id] = implied.asked(title, "implied")
         return list(found.values())
 
-    def _implied_by(self, title: str) -> Licence | None:
+    def implied_by(self, title: str) -> Licence | None:
         if marked_level(title) == "intern" or english.IN_TRAINING.search(title):
             return None
         for noun in title_nouns(title)[:1]:
@@ -103,7 +104,7 @@ class LicenceTable:
                     return None if is_exempt else licence
         return None
 
-    def _named(self, text: str, any_case: bool = False) -> Iterator[tuple[Licence, re.Match[str]]]:
+    def named(self, text: str, any_case: bool = False) -> Iterator[tuple[Licence, re.Match[str]]]:
         """The longest names, each with its first word."""
         tokens = list(_TOKEN.finditer(text))
         words = tuple(_word(token[0]) for token in tokens)
@@ -120,7 +121,7 @@ class LicenceTable:
         text = statement.text
         if not english.HOLDING.search(text) and text.count(" ") >= _LISTED_WORDS:
             return
-        named = [(each, found) for each, found in self._named(text) if not _is_a_colleague(found)]
+        named = [(each, found) for each, found in self.named(text) if not is_a_colleague(found)]
         if not named:
             named = [(unlisted(found["name"]), found) for found in english.OTHER_LICENCE.finditer(text)]
         is_choice = len({each.id for each, _ in named}) > 1
@@ -130,7 +131,7 @@ class LicenceTable:
                 yield replace(licence.asked(statement.evidence(found), essential=firmness == "required"), one_of=one_of)
 
 
-def _is_a_colleague(found: re.Match[str]) -> bool:
+def is_a_colleague(found: re.Match[str]) -> bool:
     """ "Works with a registered nurse" asks for nothing, but "registered with the NMC" does."""
     before = found.string[max(0, found.start() - 80) : found.start()]
     is_document = english.A_DOCUMENT.search(found.string[found.start() :][:60]) or english.A_DOCUMENT.search(

@@ -1,0 +1,127 @@
+"""Links a person's CV and stated facts: duties to skills, and titles to occupations."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from cypher.core.entities import Link
+from cypher.core.facts import in_order
+from cypher.core.vectors import Floats, pack
+from ingest.linking import config
+from ingest.linking.matcher import Matcher, Reading
+from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles, is_bare
+from ingest.linking.skills import Document, Linked, find_hits, may_state_a_skill, skill_links, summed
+from ingest.linking.wording import fold, stems_of, tokens
+from ingest.parsing.cv.career import recencies
+from ingest.parsing.cv.parser import ParsedCV, Role, parse_cv
+from ingest.parsing.cv.periods import Period
+from ingest.parsing.requirements.languages import named_languages
+
+_WISHES = ("goal", "refusal")
+_FEW_WORDS = 4
+
+
+class _Read(NamedTuple):
+    cv: ParsedCV
+    readings: dict[str, Reading]
+
+
+class _Matched(NamedTuple):
+    """`vector` is the title's, if that says anything."""
+
+    match: Match | None
+    vector: bytes | None
+
+
+def link_people(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]:
+    read = [_read(matcher, document) for document in documents]
+    titles = [role.title for cv, _ in read for role in cv.roles]
+    titles += [fact.value for cv, _ in read for fact in cv.facts if fact.kind in _WISHES]
+    work = {title: as_work(title, matcher) for title in titles}
+    fits, roles = fit_titles(matcher, list(work.values())), RoleLinker(matcher, documents[0].demand)
+
+    without_duties: dict[str, Match | None] = {}  # a table of people has the same titles many times
+
+    def match(title: str, duties: Duties) -> _Matched:
+        if (fit := fits.get(work[title])) is None:
+            return _Matched(None, None)
+        if not duties.text and title not in without_duties:
+            without_duties[title] = roles.match(work[title], fit, duties)
+        found = roles.match(work[title], fit, duties) if duties.text else without_duties[title]
+        return _Matched(found, pack(fit.vector) if found or not is_bare(work[title]) else None)
+
+    return [_person(matcher, each, match) for each in read]
+
+
+def _read(matcher: Matcher, document: Document) -> _Read:
+    """What the record states of a kind takes the place of what its text says."""
+    encoded: dict[str, Floats] = {}
+
+    def encode(texts: Sequence[str]) -> Floats:
+        new = [text for text in dict.fromkeys(texts) if text not in encoded]
+        encoded.update(zip(new, matcher.encode(new), strict=True))
+        return np.array([encoded[text][0] for text in texts])
+
+    cv = parse_cv(document.text, matcher.lexicon(encode), matcher.index.privacy) if document.text else ParsedCV()
+    stated = {fact.kind for fact in document.facts}
+    cv.facts = [fact for fact in cv.facts if fact.kind not in stated]
+    cv.facts += [fact for fact in document.facts if fact.kind != "role"]
+    if roles := [fact for fact in document.facts if fact.kind == "role"]:
+        ages = recencies([Period(role.start, role.end) for role in roles])
+        cv.roles = [Role(role.value, age, fact=role) for role, age in zip(roles, ages, strict=True)]
+    texts = list(dict.fromkeys(segment.text for segment in cv.phrases))
+    return _Read(cv, dict(zip(texts, matcher.read(texts, encoded), strict=True)) if texts else {})
+
+
+def _person(matcher: Matcher, read: _Read, match: Callable[[str, Duties], _Matched]) -> Linked:
+    cv, readings = read
+    linked = _skills(matcher, read)
+    links: dict[str, Link] = {}
+    for role in cv.roles:
+        phrases = role.duties if role.fact else [segment.text for segment in cv.phrases]
+        found, vector = match(role.title, Duties(" ".join(phrases), summed(phrases, readings)))
+        is_sure = found is not None and not found.is_group
+        if role.fact:
+            linked.facts.append(
+                replace(role.fact, occupation=found.id if found else None, vector=None if is_sure else vector)
+            )
+        if found and is_sure:
+            first = links.get(
+                found.id, Link(found.id, found.confidence, recency=0, mentions=0, evidence=role.title, vector=vector)
+            )
+            links[found.id] = first._replace(mentions=first.mentions + 1, recency=max(first.recency, role.recency))
+    for fact in cv.facts:
+        found = match(fact.value, Duties()).match if fact.kind in _WISHES else None
+        linked.facts.append(replace(fact, occupation=found.id) if found else fact)
+    linked.occupations = sorted(links.values(), key=lambda link: -link.recency)[: config.MAX_ROLES]
+    linked.facts, linked.statements = in_order(linked.facts), cv.statements
+    return linked
+
+
+def _skills(matcher: Matcher, read: _Read) -> Linked:
+    """A phrase that states no skill has no part in the others' links, whatever it is about."""
+    cv, readings = read
+    phrases = [segment for segment in cv.phrases if may_state_a_skill(readings[segment.text])]
+    spoken = {fact.value for fact in cv.facts if fact.kind == "language"}
+    hits = {}
+    for skill, some in find_hits(matcher, phrases, readings, summed([s.text for s in phrases], readings)).items():
+        label = matcher.skills[skill].label
+        sound = [hit for hit in some if not _only_looks_alike(matcher, hit.segment.text, label)]
+        if sound and spoken.issuperset(code for code, _ in named_languages(label)):  # not so for "French cuisine"
+            hits[skill] = sound
+    return skill_links(matcher, "User", hits, readings)
+
+
+def _only_looks_alike(matcher: Matcher, phrase: str, label: str) -> bool:
+    """The encoder takes "curtainsiders" for curtains, and "DBS" for databases."""
+    words, own = tokens(phrase), [word for word in map(fold, tokens(label)) if len(word) > _FEW_WORDS]
+    for word in map(str.lower, words):
+        if word not in matcher.words and any(
+            word.startswith(part) and len(word) > len(part) + _FEW_WORDS for part in own
+        ):
+            return True
+    initials = [word for word in words if word.isupper() and 1 < len(word) <= _FEW_WORDS]
+    is_unknown = bool(initials) and not any(map(matcher.is_skill, (phrase, *initials)))
+    return is_unknown and len(words) <= _FEW_WORDS and stems_of(phrase).isdisjoint(stems_of(label))

@@ -1,0 +1,1 @@
+"""A CV as what each of its lines is."""

@@ -1,0 +1,113 @@
+"""Entering a person by hand, and correcting what is held on them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from functools import partial
+
+from cypher.core.entities import Place
+from cypher.core.errors import ConflictError, InputError, NotFoundError
+from cypher.core.facts import FACT_KINDS, Fact, FactKind
+from cypher.store import people
+from cypher.store.erasure import erased_among
+from cypher.store.facts import read_facts
+from cypher.store.records import absent, require
+from cypher.store.taxonomy import count_demand
+from ingest.linking.linker import Document
+from ingest.loader import Load
+from ingest.own_licences import stored_licences
+from ingest.parsing.cv.career import with_implied
+from ingest.parsing.requirements.licences import LicenceTable
+from ingest.resolving import with_known_licences
+from ingest.rows.people import UnreadableFactError, read_fact
+from ingest.values.places.gazetteer import name_of
+from recommender.actions.loading import ingest, new_id
+from recommender.subjects import home_place, known_concept
+from recommender.workspace import Workspace
+
+Typed = Sequence[tuple[str, str]]  # each a kind of fact, and its value
+
+
+def add_person(workspace: Workspace, user: str, facts: Typed, skills: Sequence[str]) -> str:
+    """Returns their id, which is a random one if `user` is empty."""
+    user = user.strip() or new_id()
+    if not absent(workspace.graph, "User", [user]):
+        raise ConflictError(f"Someone is already stored as {user!r}. Choose another reference, or correct them.")
+    if erased_among(workspace.graph.read, [user]):
+        raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
+    concepts, (entered, home) = [known_concept(workspace, "Skill", name) for name in skills], _read(workspace, facts)
+    ingest(workspace, Load(users=[[{"id": user}]]))
+    people.correct(workspace.graph, user, concepts, [])
+    _store(workspace, user, entered, [], home)
+    return user
+
+
+def correct(
+    workspace: Workspace,
+    user: str,
+    add: Sequence[str],
+    remove: Sequence[str],
+    occupations: bool,
+    facts: Typed,
+    forget: Typed,
+) -> None:
+    """Everything is checked before anything changes."""
+    require(workspace.graph, "User", user)
+    kind = "Occupation" if occupations else "Skill"
+    added, removed = ([known_concept(workspace, kind, name) for name in names] for names in (add, remove))
+    entered, home = _read(workspace, facts)
+    held = read_facts(workspace.graph.read, [user])[user].facts if forget else ()
+    forgotten = [fact for each in forget for fact in _held_as(user, held, *each)]
+    if added or removed:
+        people.correct(workspace.graph, user, added, removed)
+    if entered or forgotten:
+        _store(workspace, user, entered, forgotten, home)
+
+
+def _kind(name: str) -> FactKind:
+    if name not in FACT_KINDS:
+        raise InputError(f"{name[:60]!r} is not a kind of fact. They are {', '.join(FACT_KINDS)}.")
+    return name
+
+
+def _held_as(user: str, held: Sequence[Fact], kind: str, value: str) -> list[Fact]:
+    """An empty value stands for all of its kind. A role may be given with its dates, as it is shown."""
+    alike = [fact for fact in held if fact.kind == _kind(kind)]
+    wanted = " ".join(value.casefold().split())
+    names = {fact: (fact.value.casefold(), fact.label.casefold(), fact.words.casefold(), "") for fact in alike}
+    if found := [fact for fact in alike if wanted in names[fact]]:
+        return found
+    has = f"They have: {'; '.join(fact.words for fact in alike)}." if alike else "They have none."
+    raise NotFoundError(f"{user!r} has no such {_kind(kind)} as {value[:100]!r}. {has}")
+
+
+def _read(workspace: Workspace, typed: Typed) -> tuple[list[Fact], Place | None]:
+    facts, home = [], None
+    for name, text in typed:
+        if _kind(name) == "home":
+            home = home_place(workspace, text)
+            facts.append(Fact("home", name_of(home), name_of(home)))
+            continue
+        try:
+            read = read_fact(_kind(name), text)
+        except UnreadableFactError as error:
+            raise InputError(f"The {name} {error}.") from error
+        if not read:
+            raise InputError(
+                f"{text[:60]!r} is not kept as a {name}. Breaks from work, private matters and a few words of a "
+                "language never are."
+            )
+        facts += read
+    if any(fact.kind in ("licence", "no_licence") for fact in facts):
+        facts = with_known_licences(facts, LicenceTable(stored_licences(workspace.graph)))
+    knowledge = workspace.knowledge()
+    if any(fact.kind in ("role", "goal", "refusal") for fact in facts) and knowledge.vocabulary.has_occupations:
+        facts = knowledge.linker.link([Document("User", "", facts=facts, demand=count_demand(workspace.graph))])[
+            0
+        ].facts
+    return [replace(fact, basis="hand") for fact in facts], home
+
+
+def _store(workspace: Workspace, user: str, entered: list[Fact], forgotten: list[Fact], home: Place | None) -> None:
+    change = people.FactChange(entered, forgotten, home, partial(with_implied, today=date.today()))
+    people.correct_facts(workspace.graph, user, change)
