@@ -8,8 +8,8 @@ def _words(text: str) -> frozenset[str]:
 
 
 def _any(text: str) -> str:
-    """A pattern for any of these, which commas separate."""
-    return f"(?:{'|'.join(part.strip() for part in text.split(','))})"
+    """A pattern for any of these, which a comma and a space separate."""
+    return f"(?:{'|'.join(text.split(', '))})"
 
 
 COMMON_WORDS = _words("the and of to with for at my from have i by on as was were am is")
@@ -20,7 +20,8 @@ COMMON_WORDS = _words("the and of to with for at my from have i by on as was wer
 HEADING_NOUNS = {
     "history": "experience experiences history employment career positions roles jobs volunteering placements "
     "internships appointments",
-    "education": "education qualifications training courses studies schooling academics degrees coursework",
+    "education": "education qualifications qualification training courses studies schooling academics degrees "
+    "coursework",
     "licences": "licences licenses licence license licensure certifications certification certificates tickets "
     "registrations credentials accreditations",
     "languages": "languages",
@@ -35,11 +36,13 @@ HEADING_NOUNS = {
     "clubs": "awards honours honors affiliations memberships activities societies involvement",
     "other": "projects publications presentations",
 }
+# After any other word, these end the name of one licence.
+ONE_LICENCE = _words("licence license certification certificate")
 # With only these before its noun, a line is a heading whatever its capitals.
 HEADING_MODIFIERS = _words(
     "work working professional employment relevant related career additional other previous recent earlier key core "
     "main technical computer it digital personal executive academic educational voluntary volunteer job my selected "
-    "further soft hard general foreign spoken skill of areas and language driving"
+    "further soft hard general foreign spoken skill of areas and language"
 )
 HEADINGS = {
     "history": "career to date, career summary, work, volunteer work, voluntary work, community service, "
@@ -47,7 +50,8 @@ HEADINGS = {
     "employment details, positions held, volunteer, "
     "employment summary, work record",
     "education": "educational background, academic background, professional development",
-    "languages": "language skills, language, mother tongue, mother tongues, other language, other languages",
+    "languages": "language skills, language, languages known, languages spoken, "
+    "mother tongue, mother tongues, other language, other languages",
     "skills": "core qualifications, summary of qualifications, summary of skills, key qualifications",
     "summary": "about, about me, who i am",
     "goals": "career focus, looking for, desired position, desired employment, desired role, job applied for, "
@@ -101,7 +105,16 @@ STREET = pattern(
     r"|drive|dr|place|square|way|terrace|crescent|close|court|ct|gardens|grove|row|walk|hill|mews|highway|parkway)\b"
 )
 POSTCODE = pattern(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2},? \d{5}(?:-\d{4})?\b|\b[A-Z]\d[A-Z] \d[A-Z]\d\b")
-PHONE = pattern(r"(?<![\w/.-])(?:\+|\(?0|\(\d{3}\)|\d{3}[-.]\d{3})[\d ().-]{3,16}\d{3}\b(?![/.-]\d)")
+FLAT = pattern(r"(?i)(?:flat|apartment|apt\.?|unit) \d\w*,")
+BRITISH_POSTCODE = pattern(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+BRITAIN = "UK"
+PHONE = pattern(
+    r"(?<![\w/.-])(?!\(?\d\d?[./ -](?:\d\d?[./ -])?(?:19|20)\d\d\b)"
+    r"(?:\+|\(?0|\(\d{3}\)|\d{3}[-.]\d{3})[\d ().-]{3,16}\d{3}\b(?![/.-]\d)"
+)
+LETTERS_AFTER_A_NAME = pattern(r"(?<=[a-z])(?: [A-Z][A-Za-z]?[A-Z]{1,3})+$")
+SOMEONE = pattern(r"\b(?:at|(?:my|our) (?:manager|supervisor|boss|colleague)) ([a-z]{3,})\b")
+REFERENCES_LATER = pattern(r"(?i)refer(?:ence|ee)s? (?:are |can be )?(?:available|provided|(?:up)?on request)")
 # A line or a part of one that starts so is about the person, or someone else, and not about work.
 PRIVATE_LABEL = pattern(
     r"(?i)(?:(?:"
@@ -125,16 +138,16 @@ PRIVATE_LABEL = pattern(
 OTHERS_LABEL = pattern(
     r"(?i)(?:refer(?:ee|ence)s?(?: \d)?|supervisor|line manager|report(?:ed|ing|s) to|contact(?: person)?"
     r"|employer|company|client|name and address of employer|type of business or sector|business or sector)\s*[:\t]"
-    r"|name and (?:address|type) of|type of business or|references? (?:are )?(?:available|(?:up)?on request)"
+    r"|name and (?:address|type) of|type of business or"
 )
 
 # Of a section of personal details, only these are read.
-OF_USE_AT_WORK = pattern(r"(?i)licen[cs]e|\bfluent|\bspeak|\bavailable\b")
+OF_USE_AT_WORK = pattern(r"(?i)licen[cs]e|\bfluent|\bspeak|language|\bavailable\b")
 BETWEEN_SENTENCES = pattern(
     r"[•·▪●◦■➢✓\uf0a7\uf0b7]|\s\*\s?(?=\w)"
     r"|(?<=[a-z)\d]{2}[.!?])(?<!\b[SJMD]r\.)(?<!\bSt\.)(?<!\bInc\.)(?<!\bLtd\.)(?<!\b(?i:asst)\.)(?<!\b[SJ]R\.)"
     r"(?<!\b(?:Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\.)(?<!\bSept\.)(?:\s+(?![a-z])"
-    r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]))|(?<=[A-Z]{2}\.)\s+(?![a-z])"
+    r"|(?<=[a-z]{2}.)(?=[A-Z][a-z]))|, (?=then I )|(?<=[A-Z]{2}\.)\s+(?![a-z])"
 )
 
 # Private statements
@@ -170,7 +183,8 @@ _BELIEF = _any(
 )
 _LIFE = _any(
     r"married, marriage, divorc\w+, widow\w*, bereave\w+, maternity, paternity, parental, single (?:mother|father"
-    r"|parent|mum|mom|dad), mother, father, mum, dad, wife, husband, son, daughter, childcare, homemaker, housewife, "
+    r"|parent|mum|mom"
+    r"|dad), mother(?! tongue), father, mum, dad, wife, husband, son, daughter, childcare, homemaker, housewife, "
     r"foster care, care leaver, homeless\w*, domestic (?:abuse|violence), survivor, bankrupt\w*, "
     r"refugee, asylum, (?:im|e)?migra(?:nt|ted|tion), fled, visa, citizen\w*, residen(?:cy|t permit), "
     r"work permit, hmp, on licence, household, "
@@ -193,7 +207,8 @@ BREAK = pattern(
         r"(?:maternity|paternity|parental|adoption|medical|sick|compassionate|family) leave(?! cover| admin), "
         r"time (?:out|off|away), stay[ -]at[ -]home, home-?maker(?! aide), house ?(?:wife|husband), "
         r"(?:parent|mother|father|mum|mom|dad)(?=\W*$|\s*[:,(–-]| of| to), (?<=family )care(?:r|giver), "
-        r"(?<=unpaid )care(?:r|giver), unemployed, out of work, retired(?=\W*$), inmate, prisoner(?! \w)"
+        r"(?<=unpaid )care(?:r|giver), unemployed, out of work, retired(?=\W*$), inmate, prisoner(?! \w), "
+        r"(?:in-?)?patient(?=\s*(?:$|[,(–-]| at ))"
     )
     + r"\b"
 )
@@ -231,9 +246,11 @@ _MONTHS = "january february march april may june july august september october n
 MONTHS = _MONTHS.split()
 MONTH = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(month[:3] for month in MONTHS)})"
 SEASONS = {"spring": 4, "summer": 7, "autumn": 10, "fall": 10, "winter": 1}
-PRESENT = r"(?:(?:the )?present(?: day)?|current(?:ly)?|now|today|date|on-?going|continuing|still there)"
+PRESENT = r"(?:(?:the )?present(?: day)?|current(?:ly)?|now|today|(?:till |to )?date|on-?going|continuing|still there)"
+UNKNOWN = "unknown"
 UNTIL = r"(?:to|until|till|through|thru)"
 SINCE = r"(?:since|from)"
+LABELLED_DATES = pattern(r"(?im)^(?:from|start(?: date|ed)?): *([^\n:]{4,20}?)\s+(?:to|until|end(?: date|ed)?): *")
 TITLE_LABEL = pattern(
     r"(?i)(?:occupation or position held|position held)\s*[:\t]?\s*|(?:job title|title|position|role|post|designation"
     r"|occupation)\s*[:\t]\s*"
@@ -274,9 +291,21 @@ EMPLOYER_WORDS = _words(
     "ltd limited inc llc llp plc gmbh corp corporation company co name city state county university college council "
     "trust uk usa"
 )
-TITLE_JOINERS = _words("and & / of")
+OF = _words("of de")
+TITLE_JOINERS = OF | _words("and & /")
+# A title that is kept does not say whose faith or party it served.
+AFFILIATION = pattern(
+    r"(?i)\b(?:"
+    + _any(
+        "christian, catholic, protestant, anglican, baptist, methodist, mormon, evangelical, muslim, islamic, quran, "
+        "jewish, torah, hindu, sikh, buddhist, bible, sunday school, lgbt\\w*, "
+        "(?:labour|conservative|green|democratic|republican|communist|socialist|liberal) party"
+    )
+    + r") (?=\w)"
+)
 GRADE = pattern(r"I{1,3}|IV|V|\d")
 WORKED_AS = pattern(r"(?i)\b(?:work(?:ed|ing|s)?|employed|served|volunteer(?:ed|ing)?)\b[^.]{0,50}?\bas (?:an? |the )?")
+WAS_A = pattern(r"(?i)(?:\bI|…) (?:was|am|became|have been) (?:an?|the) ")
 BEING = pattern(r"(?i)^(?:…\s*)?(?:(?:I am|I['’]m|is|as) )?(?:an? )?")
 VOLUNTEERING = pattern(r"(?i)\bvolunt")
 NO_WORK_YET = pattern(
@@ -322,7 +351,7 @@ WISH = pattern(
     r"(?i)\b(?:(?:looking|searching|applying) for|seek(?:ing|s)?|aspiring|in search of|open to|interested in"
     r"|(?:want(?:s|ing)?|would (?:like|love)|['’]d (?:like|love)|hop(?:e|es|ing)|wish(?:es|ing)?|aim(?:s|ing)?|keen"
     r"|eager"
-    r"|looking|plan(?:ning)?|(?:goal|aim|ambition|dream|objective) is) to|(?:I|…) (?:want|would like)"
+    r"|looking|plan(?:ning)?|(?:goal|aim|ambition|dream|objective) is) to|(?:I|…|and) (?:want|would like)"
     r"|^to attain|(?:re)?training (?:to be(?:come)?|as)|^to (?:obtain|secure|find|gain|become|pursue|work))\b"
 )
 OWN_WISH = pattern(rf"(?i)^(?:…|I\b|my\b|now|currently|looking|seeking a|aspiring|hoping|keen|would|want)|\b{_JOB}\b")
@@ -335,7 +364,7 @@ BEFORE_A_GOAL = pattern(
 )
 AFTER_A_GOAL = pattern(
     r"(?i)[.;(]|\s[-–]\s|\s(?:where|which|that|with|within|at|to|until|because|due|so|using|utili[sz]ing|while|when"
-    r"|after|for|near|on|from|but|again|in order|in which|and (?:I|to|do|am|use|have|grow|develop|learn))\b"
+    r"|after|for|near|close|on|from|but|again|in order|in which|and (?:I|to|do|am|use|have|grow|develop|learn))\b"
 )
 BETWEEN_GOALS = pattern(rf"(?i),| or |/| and (?=an? )|\b{_JOB}(?: (?:as|in|of))?\b")
 AFTER_A_TITLE = pattern(r"(?i)\sin\s.*")
@@ -353,12 +382,14 @@ REFUSAL = pattern(
     r"(?: (?:do|take|consider|go)\b)?"
 )
 NO_SUCH_WORK = pattern(
-    r"(?i)^no ((?:[\w-]+ ){0,3}(?:work|jobs|roles|shifts)|nights|weekends|evenings)(?:,? please)?\W*$"
+    r"(?i)(?:^|(?<=\bso )|(?<=\. ))no (?:more )?((?:[\w-]+ ){0,3}(?:work|jobs|roles|shifts|lifting)|nights|weekends"
+    r"|evenings)(?=(?:,? please)?(?:\W*$| \())"
 )
+INTO_A_FIELD = pattern(r"(?i)\binto\b")
 DAYS_ONLY = pattern(r"(?i)\b(?:days|day shifts?|daytimes?) only\b|\bonly (?:work )?(?:days|day shifts)\b")
 NIGHT_WORK = "night work"
 HOURS = pattern(r"(?i)\b(?:(?P<full>full[ -]?time)|part[ -]?time|school hours|(?:mornings|afternoons) only)\b")
-AVAILABLE = pattern(r"(?i)\b(?:available|can(?: only)? work|only work|prefer|need|hours:)|\bonly\W*$")
+AVAILABLE = pattern(r"(?i)\b(?:available|can(?: only)? (?:work|do)|only work|prefer|need|hours:)|\bonly\W*$")
 
 # Qualifications
 
@@ -371,7 +402,8 @@ DEGREES = {
     r"|(?<!associate )(?<!associates )(?<!associate's )(?<!foundation )\bdegree in\b|\bEQF(?: level)?:? 6\b)"
     r"|\b(?:B\.?Sc|BSC|B\.?Ed|B\.?Eng|B\.?Tech|B\.?Com|B\.?B\.?A|B\.?F\.?A|BSN|BSBA|BSW|BSEE|LL\.?B|PGCE)\b",
     "vocational": r"(?i:\bassociate['’]?s?['’]? (?:degree|of|in)\b|\bassociate['’]?s\b|\bfoundation degree"
-    r"|\b(?:nvq|svq|hnd|hnc|btec)\b|city (?:and|&) guilds|\blevel [2-5] (?:diploma|certificate)|\bAAT level"
+    r"|\b(?:nvq|svq|hnd|hnc|btec)\b|city (?:and|&) guilds|\bcertificate (?:iii|iv)\b"
+    r"|\blevel [2-5] (?:diploma|certificate)|\bAAT level"
     r"|\b(?:vocational|technical) (?:diploma|qualification|certificate)|completed (?:an? )?(?:\w+ )?apprenticeship"
     r"|\bEQF(?: level)?:? 5\b)|\bA\.?A\.?S\b",
     "school": r"(?i:\bhigh school|\bsecondary (?:school|education)|\bgcses?\b|\b[ao][ -]levels?\b|\bleaving cert"
@@ -409,7 +441,8 @@ HOLDING_A_LICENCE = pattern(
 UNLICENSED = pattern(r"(?i)\b(?:not|\w+n['’]t) (?:yet |currently )?(?:licen[cs]ed|registered(?! (?:as )?disab))\b")
 STILL_VALID = pattern(r"(?i)\b(?:present|current(?:ly)?)\b")
 WORKING_FOR = pattern(r"(?i).*\b(?:recruiter|firm|assistant to|instructor)\b")
-A_CAR_CATEGORY = pattern(r"(?i)(?:category |cat )?B|(?:full|clean|yes)(?:,? (?:and )?(?:clean|uk|manual))*\.?")
+DOES_NOT_DRIVE = pattern(r"(?i)\b(?:do not|don['’]?t|cannot|can['’]?t) drive\W*$")
+FLUENT = pattern(r"(?i)fluent|speaker|bilingual|native")
 NATIVE = pattern(r"(?i)native|mother|first language|heritage|at home")
 PARTLY_KNOWN = pattern(r"(?i)^\W*(?:level\W*)?(?:basic|beginner|elementary|a[12]|learning|some|a little|notions)\b")
 PARTLY_KNOWN_BEFORE = pattern(

@@ -39,7 +39,9 @@ def scrub(phrase: str, words: Container[str] | None = None) -> str:
     """A phrase without contacts and numbers and, given the taxonomy's `words`, without names that it does not know."""
     phrase = _NUMBER.sub(GAP, CONTACT.sub(GAP, phrase))
     if words is not None:
-        phrase = _without_names(phrase, words)
+        phrase = english_cvs.SOMEONE.sub(
+            lambda found: found[0] if found[1] in words else GAP, _without_names(phrase, words)
+        )
     return " ".join(re.sub(rf"{GAP}(?:[\s,.'’/()-]*{GAP})+", GAP, phrase).split()).strip(f"{GAP} ,;:-–—*•|/")
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from cypher.core.entities import EDUCATION, LEVELS
 from cypher.core.facts import Fact, FactKind, years_fact
 from ingest.languages import english, english_cvs
-from ingest.parsing.cv.periods import POINT, Period, date_of, find_period
+from ingest.parsing.cv.periods import POINT, RANGE, Period, date_of, find_period
 from ingest.parsing.cv.private import is_plainly_private
 from ingest.parsing.cv.qualifications import degrees_in
 from ingest.parsing.requirements.languages import languages_in_cell
@@ -68,7 +69,10 @@ def _listed_roles(text: str) -> list[Any]:
             return list(orjson.loads(text))
         except orjson.JSONDecodeError:
             pass
-    return [part for part in re.split(r"[;|\n]", text) if part.strip()]
+    text = (
+        RANGE.sub(r"\g<0>;", text) if len(RANGE.findall(text)) > 1 and not re.search(r"[;|\n]|^\W*\d", text) else text
+    )
+    return [part.strip(" ,") for part in re.split(r"[;|\n]", text) if re.search(r"\w", part)]
 
 
 def read_fact(kind: FactKind, value: Any) -> list[Fact]:
@@ -76,7 +80,11 @@ def read_fact(kind: FactKind, value: Any) -> list[Fact]:
     text = one_line(value)
     if kind == "role":
         return list(_role(value))
-    if not text or (english.UNSTATED.fullmatch(text) and kind != "hours"):
+    if (
+        not text
+        or (kind == "licence" and english.NO.fullmatch(text))
+        or (english.UNSTATED.fullmatch(text) and kind != "hours")
+    ):
         return []
     if kind == "language":
         is_slight = english_cvs.PARTLY_KNOWN.search(text.partition(" ")[2]) or english_cvs.PARTLY_KNOWN.match(text)
@@ -88,6 +96,8 @@ def read_fact(kind: FactKind, value: Any) -> list[Fact]:
         found = [years_fact(int(years), None, "column")] if years is not None and 0 <= years < 100 else []
     elif kind in ("level", "education", "hours"):
         found = [Fact(kind, choice, choice, basis="column") for choice in _choices(kind, text)[:1]]
+    elif kind == "licence" and (denial := english.NEGATION.match(text)):
+        found = [Fact("no_licence", name, name, basis="column") for name in [text[denial.end() :].strip()] if name]
     elif is_plainly_private(text):
         return []
     else:
@@ -112,6 +122,8 @@ def _role(value: Any) -> Iterator[Fact]:
     if isinstance(value, dict):
         fields = _ROLE_COLUMNS.values(value)
         title, period = one_line(fields.get("title")), Period(_day(fields.get("start")), _day(fields.get("end")))
+        if str(fields.get("end")).strip().lower() == english_cvs.UNKNOWN:  # but not current
+            period = Period(period.start, period.start)
     else:
         title, period = one_line(value), Period()
         if found := find_period(title, may_be_one_date=True):
@@ -120,6 +132,8 @@ def _role(value: Any) -> Iterator[Fact]:
         title = re.split(r", | at ", title)[0]  # and then the employer
     if len(title) > LONGEST or (not title and not isinstance(value, dict)):
         raise UnreadableFactError("role", title or one_line(value))
+    if period.start and period.start[:4] > str(date.today().year + 1):
+        raise UnreadableFactError("role", f"{title}, {period.start}")
     if period.start and period.end and period.start[:4] > period.end[:4]:
         period = Period(period.end, period.start)
     if title and not is_plainly_private(title):

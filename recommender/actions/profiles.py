@@ -17,6 +17,7 @@ from ingest.parsing.requirements.advert import requirements_of
 from ingest.parsing.requirements.licences import LicenceTable
 from ingest.resolving import description_of, facts_of
 from ingest.rows.adverts import title_of_document
+from ingest.values.cells import cell
 from ingest.values.places.gazetteer import name_of
 from recommender.reasons.occupations import occupations_of
 from recommender.results import FactView, Found, ProfileView, RoleView
@@ -28,6 +29,7 @@ def extract(workspace: Workspace, text: str, job: bool, name: str = "") -> Profi
     licences, linker = LicenceTable(stored_licences(workspace.graph)), workspace.knowledge().linker
     labels = {id_: label for id_, label, _ in (*linker.matcher.skills, *linker.matcher.occupations)}
     if job:
+        text = cell(text)
         title = title_of_document(text)
         linked = linker.link([Document("Job", text, title=title)])[0]
         asked = in_order(requirements_of(title, description_of(text), {}, licences))
@@ -46,7 +48,7 @@ def profile(workspace: Workspace, user: str) -> ProfileView:
         sorted(_shown(links, labels), key=lambda each: (-each.confidence, each.label))
         for links in (person.skills, person.occupations)
     )
-    if not occupations and graph.state().model_version:
+    if person.skills and not occupations and graph.state().model_version:
         scorer = workspace.scorer()
         scored_as = scorer.profiles([person])[0]
         occupations = occupations_of(scorer.model.embedder, scored_as) if scored_as.items else []

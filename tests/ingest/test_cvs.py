@@ -58,6 +58,9 @@ BOTH = ["Data Analyst, 2021 to now", "Baker, 2009 to 2021"]
         "Work experience\nDates 2021 - now\nOccupation or position held Data Analyst\nDates 2009 - 2021\n"
         "Occupation or position held Baker\nName and address of employer Crumbs",
         "Experience\nData\t\r \xa0Analyst\t\r \xa02021\t\r \xa0-\t\r \xa0now\nBaker 2009 - 2021",
+        "Experience\nJob title: Data Analyst\nFrom: 2021\nTo: till date\nJob title: Baker\nFrom: 2009\nTo: 2021",
+        "I was a Baker from 2009 to 2021. Since 2021 I have been a Data Analyst.",
+        "Experience\nData Analyst, 01.02.2021 - now\nPatient, Elm Clinic, 2020 - 2021\nBaker - Crumbs - 2021 - 2009",
         "I have worked as a Data Analyst at Acme since 2021.\nI worked as a Baker from 2009 to 2021.",
         "Experience\nData Analyst, 2021 - now\nCareer break\n2020 - 2021\nBaker, 2009 - 2021\n"
         "Certificates\n2022 - 2024 Cloud Architect\nReferees\nJo Low, Airport Director, 2010 - 2020",
@@ -121,6 +124,7 @@ def test_the_evidence_of_education_has_no_date_or_school(linker):
     ("text", "held", "lacked"),
     [
         ("Tickets\nFLT counterbalance, valid to 2031\nNo driving licence.", ["forklift"], ["driving"]),
+        ("QUALIFICATIONS\nFORKLIFT LICENCE\nNO DRIVING LICENCE", ["forklift"], ["driving"]),
         ("Experience\nHGV Driver, 2019 - 2024", ["heavy-goods"], []),
         ("Profile\nI am not yet licensed here.\nExperience\nStaff Nurse, 2019 - 2024", [], ["nursing"]),
         ("Experience\nCarer, 2019 - 2024\nReported changes to the registered nurse.", [], []),
@@ -158,10 +162,13 @@ def test_a_wish_is_never_experience(linker):
 @pytest.mark.parametrize(
     ("top", "town"),
     [
-        ("Kim Example\n3 Mason Road, Leeds LS2 9JT", "Leeds"),
+        ("Kim Example\n3 Mason Road, Leeds LS2 9JT", "Leeds, UK"),
         ("Kim Example | kim@example.org | Austin, TX 78701", "Austin, TX"),
         ("Kim Example\nAddress: Flat 2, 9 High Street, Otley, UK", "Otley, UK"),
         ("Kim Example\nProfile\nA welder based in Sheffield.", "Sheffield"),
+        ("Name: Kim Example\nAddress: 4 Elm Road, York YO1 7HH", "York, UK"),
+        ("Kim Example, 14 Mill Lane, Wakefield, WF1 2AB", "Wakefield, UK"),
+        ("Kim Example • Atlanta, GA • (404) 555-0100", "Atlanta, GA"),
         ("FLORENCE\nLINCOLN", ""),
         ("Kim Example\nPlace of birth: Lagos, Nigeria", ""),
         ("Kim Example\nWelder, 2019 - 2024\nLeeds, UK", ""),
@@ -206,6 +213,18 @@ def test_words_that_only_look_like_a_skill(esco_linker):
     found = " ".join(labels(esco_linker, cv))
     assert "payroll" in found
     assert not any(word in found for word in ("curtain", "database", "bed", "ticket"))
+
+
+def test_neither_a_name_a_referee_nor_a_faith_stays_beside_a_fact(linker):
+    cv = "Kim O'Dowd RN\nExperience\nCatholic Chaplain, 2019 - 2024\nReferences on request\nJo Low, SQL Trainer"
+    linked = linked_cv(linker, cv)
+    assert [fact.evidence for fact in linked.facts if fact.basis == "text"] == ["Chaplain", "RN"]
+    assert linked.skills == []
+
+
+@pytest.mark.parametrize("unit", ["a", " ", "(", "_", "\ud800", "\t-"], ids=ascii)
+def test_a_long_run_of_one_character_is_passed_over(linker, unit):
+    assert facts(linker, f"Experience\nBaker, 2019 - 2024\n{unit * 5000}x", "role") == ["Baker, 2019 to 2024"]
 
 
 def test_a_cv_in_another_language_is_refused_unless_the_taxonomy_is_in_it():

@@ -21,6 +21,8 @@ class Heading(NamedTuple):
 
 
 def heading_of(line: str) -> Heading | None:
+    if english_cvs.REFERENCES_LATER.match(line):
+        return Heading("references", "", True, False)
     label, mark, rest = re.split(r"(:|\t|$)", line, maxsplit=1)
     bare = label.replace("(s)", "").strip(" #*_=-–—.")
     words = bare.lower().split()
@@ -34,6 +36,8 @@ def heading_of(line: str) -> Heading | None:
     is_plain = all(sections) and all(english_cvs.HEADING_MODIFIERS.issuperset(part[:-1]) for part in parts)
     is_capitalised = all(word[0].isupper() or len(word) < 4 for word in bare.split())
     section = next(filter(None, sections), None)
+    if words[-1] in english_cvs.ONE_LICENCE and not is_plain:
+        return None
     if section and (is_plain or (len(words) <= 4 and (is_marked or is_capitalised))):
         return Heading(section, rest, is_plain, is_marked)
     return None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ingest.languages import english, english_cvs
 from ingest.parsing.cv.lexicon import Lexicon
 from ingest.parsing.cv.lines import Line
-from ingest.parsing.cv.periods import Period, find_period
+from ingest.parsing.cv.periods import RANGE, Period, find_period
 from ingest.parsing.cv.private import starts_with_a_duty
 from ingest.parsing.cv.titles import GUESSED, KNOWN, LABELLED, LIKELY, Title, find_title, parts_of
 
@@ -42,7 +42,8 @@ def is_header(text: str) -> bool:
     common = [word for word in words if word.islower() and len(word) > 3]
     is_sentence = text.endswith(".") and bool(common) and len(words) > 2
     has_verb = starts_with_a_duty(text) and len(words) > 1 and words[1].islower()
-    return len(words) <= HEADER_WORDS and len(common) <= max(3, len(words) // 3) and not (is_sentence or has_verb)
+    most_common = HEADER_WORDS // 2 if text.islower() and RANGE.search(text) else max(3, len(words) // 3)
+    return len(words) <= HEADER_WORDS and len(common) <= most_common and not (is_sentence or has_verb)
 
 
 def find_entries(lines: Sequence[Line], lexicon: Lexicon, breaks: Container[int] = ()) -> list[Entry]:
@@ -91,12 +92,14 @@ def _dated(line: Line) -> _Dated | None:
 def _title_of(text: str, lexicon: Lexicon, is_a_break: bool) -> Title | None:
     if is_a_break:
         return Title(text, len(text), KNOWN)
-    if worked := english_cvs.WORKED_AS.search(text[:120]):
+    if worked := english_cvs.WORKED_AS.search(text[:120]) or english_cvs.WAS_A.search(text[:120]):
         title = find_title(text[worked.end() :], lexicon)
         return (
             title._replace(end=worked.end() + title.end, is_whole=True) if title and title.sureness > GUESSED else None
         )
     title = find_title(text, lexicon)
+    if title and title.is_whole and text.islower() and not starts_with_a_duty(text):
+        return title
     if title and starts_with_a_duty(text) and text.split()[1:2] and not is_header(text[: title.end]):
         return None
     if title and not is_header(text) and not is_header(" ".join(text[: title.end].split()[-4:])):
@@ -183,13 +186,15 @@ def _undated(lines: Sequence[Line], entries: Sequence[Entry], lexicon: Lexicon) 
     taken = {number for entry in entries for number in entry.header}
     found = []
     for at, line in enumerate(lines):
-        is_told = english_cvs.WORKED_AS.search(line.text[:120]) and not entries and line.section not in _NO_ROLES
+        is_prose = line.section not in _NO_ROLES and (not entries or line.section == "top")
+        is_told = is_prose and english_cvs.WORKED_AS.search(line.text[:120])
+        is_sure = is_told or not entries or english.YEARS.search(line.text)
         is_named = line.section == "history" and is_header(line.text) and not (line.is_item and entries)
         title = _title_of(line.text, lexicon, False) if at not in taken and (is_told or is_named) else None
-        if title is None or not title.is_whole or title.sureness < (KNOWN if entries else LIKELY):
+        if title is None or not title.is_whole or title.sureness < (LIKELY if is_sure else KNOWN):
             continue
         has_an_employer = line.text.startswith(title.text) and title.end < len(line.text) - 2
-        if not entries or title.sureness == LABELLED or has_an_employer:
+        if is_sure or title.sureness == LABELLED or has_an_employer:
             duties = [*filter(None, [_duty_in(line.text, title)])]
             found.append(Entry(title.text, Period(), range(at, at + 1), duties))
     return found

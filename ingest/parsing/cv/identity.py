@@ -8,8 +8,9 @@ from ingest.parsing.cv.lexicon import Lexicon
 from ingest.parsing.cv.lines import WITHOUT_A_SECTION, Line, lines_of
 from ingest.parsing.cv.periods import RANGE
 from ingest.parsing.redaction import CONTACT, GAP
-from ingest.values.places.areas import SIZEABLE, Kind
+from ingest.values.places.areas import SIZEABLE, Area, Kind
 from ingest.values.places.mentions import read_mentions
+from ingest.values.places.names import names_in
 
 TOP_LINES = 12
 _WORD = r"[^\W\d_][\w'’.-]*"
@@ -22,7 +23,12 @@ def details_of(line: str) -> list[str]:
 
 
 def is_address(text: str) -> bool:
-    marks = (english_cvs.STREET.match, english_cvs.POSTCODE.search, english_cvs.HOME_LABEL.match)
+    marks = (
+        english_cvs.STREET.match,
+        english_cvs.POSTCODE.search,
+        english_cvs.FLAT.match,
+        english_cvs.HOME_LABEL.match,
+    )
     return any(mark(text) for mark in marks) and len(text.split()) <= 14 and not RANGE.search(text)
 
 
@@ -41,8 +47,9 @@ def find_home(text: str) -> str:
     """The town as written, with its region or country, but not the street. Empty if the CV names none."""
     lines = lines_of(text)
     for number, line in enumerate(_top(lines)):
+        is_other = english_cvs.PRIVATE_LABEL.match(line.text) or english_cvs.NAME_LABEL.match(line.text)
         details = details_of(english_cvs.PHONE.sub("|", CONTACT.sub("|", line.text)))
-        for at, detail in enumerate(details if not english_cvs.PRIVATE_LABEL.match(line.text) else ()):
+        for at, detail in enumerate(() if is_other else details):
             label = english_cvs.HOME_LABEL.match(detail)
             is_marked = is_address(detail) or bool(at and english_cvs.HOME_LABEL.match(f"{details[0]}:"))
             may_be_a_name = number < 2 and not at and all(" " not in each.text for each in lines[: number + 1])
@@ -53,23 +60,31 @@ def find_home(text: str) -> str:
 
 
 def _town_in(text: str, is_marked: bool, may_be_a_name: bool) -> str:
-    """Without the marks of an address, a bare name must be that of a large town."""
+    """Only names of places, from the first town on. Without the marks of an address, a bare one must be large."""
+    if len(text) > 120 or ":" in text:
+        return ""
+    country = [english_cvs.BRITAIN] if english_cvs.BRITISH_POSTCODE.search(text) else []
     text = english_cvs.STREET.sub("", english_cvs.POSTCODE.sub(lambda code: re.sub(r"\w*\d\w*", "", code[0]), text))
     parts = [part for part in (re.sub(r"\S*\d\S*", "", part).strip(" .") for part in text.split(",")) if part]
-    if len(text) > 120 or english_cvs.PRIVATE_LABEL.match(text):
-        return ""
     for start in range(len(parts) if is_marked else min(len(parts), 1)):
-        town = ", ".join(parts[start:])
-        reading, alone = (
-            read_mentions(town),
-            read_mentions(parts[start], country=parts[-1] if start < len(parts) - 1 else ""),
-        )
-        areas = [area for mention in reading.mentions for area in mention if area.kind == Kind.TOWN]
-        if areas and not (reading.unknown or alone.unknown) and (is_marked or len(parts[start].split()) <= 3):
-            is_large = max(area.population for area in areas) >= SIZEABLE and not may_be_a_name
-            if is_marked or len(parts) > 1 or (is_large and len(reading.mentions) == 1):
+        towns = _towns_named(parts[start])
+        around = [part for part in parts[start + 1 :] if _is_a_place(part)]
+        if towns and (is_marked or len(around) == len(parts) - 1):
+            is_large = max(town.population for town in towns) >= SIZEABLE and not may_be_a_name
+            town = ", ".join(dict.fromkeys([parts[start], *around, *country]))
+            if (is_marked or around or is_large) and not read_mentions(town).unknown:
                 return town
     return ""
+
+
+def _is_a_place(text: str) -> bool:
+    """Every word of it belongs to a place's name."""
+    names = names_in(text)
+    return all(name.beside for name in names) and sum(len(name.text.split()) for name in names) == len(text.split())
+
+
+def _towns_named(text: str) -> list[Area]:
+    return [area for area in names_in(text)[0].beside if area.kind == Kind.TOWN] if _is_a_place(text) else []
 
 
 def find_name(lines: Sequence[Line], lexicon: Lexicon) -> str:
@@ -81,7 +96,7 @@ def find_name(lines: Sequence[Line], lexicon: Lexicon) -> str:
         if introduced := english_cvs.INTRODUCTION.search(line.text):
             return introduced[1].strip()
     parts = [
-        part.strip(" #*_")
+        english_cvs.LETTERS_AFTER_A_NAME.sub("", part.strip(" #*_"))
         for line in (_top(lines) if len(lines) > 1 else ())
         for detail in details_of(english_cvs.CV_TITLE.sub("", line.text))
         if not (CONTACT.search(detail) or is_address(detail) or _town_in(detail, False, True))

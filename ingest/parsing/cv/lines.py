@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from textwrap import wrap
 
 from ingest.languages import english, english_cvs
 from ingest.parsing.cv.headings import NEW_COLUMN, Heading, heading_of
 from ingest.parsing.cv.periods import RANGE
 
 FULL_LINE = 45  # characters, from which a line may have been broken by the page's width
-_LONGEST_JOINED = 2000
+_LONGEST_LINE = 3000
 _BULLET = re.compile(r"(?:[•·▪●◦■□➢➤►✓✔❖♦\ue000-\uf8ff]|[-–—*+>o](?=\s)|\*(?=\w[^*]*$)|\d\d?[.)](?=\s))\s*")
 _ENDS_OPEN = re.compile(rf"(?i)(?:,|\b(?:{'|'.join((*english.CONJUNCTIONS, *english_cvs.COMMON_WORDS, 'in', 'a'))}))$")
 WITHOUT_A_SECTION = ("top", "contact", "personal")  # where a line's own label does not hold on to the next
@@ -66,13 +67,20 @@ def _is_meant(heading: Heading, is_item: bool, section: str, following: list[str
 
 
 def _plain(text: str) -> list[str]:
+    text = _shortened(text.encode(errors="ignore").decode())
     text = re.sub(r"(?<=[^\W\d])\xad\n?", "", text).replace("\xad", "-")  # some programs print a dash as a soft hyphen
     text = re.sub(r"\t[\r\n]{0,2} \xa0", " ", text)  # how Word for Mac's spaces come out of a PDF
     text = re.sub("[\u200b-\u200f\ufeff]", "", unicodedata.normalize("NFKC", text)).replace("...", "…")
-    text = RANGE.sub(
-        lambda found: re.sub(r"\s*\n\s*", " ", found[0]), re.sub(r"[ \t]*(\r\n?|\n)\s*?(?=\S|\f)", "\n", text)
-    )
-    return [line if line == NEW_COLUMN else line.strip() for line in text.split("\n")]
+    lines: Iterator[str] = (line if line == NEW_COLUMN else line.strip() for line in re.split(r"\r\n?|\n", text))
+    text = english_cvs.LABELLED_DATES.sub(r"\1 - ", "\n".join(filter(None, lines)))
+    lines = iter(RANGE.sub(lambda found: found[0].replace("\n", " "), text).split("\n"))
+    return [part for line in lines for part in (wrap(line, _LONGEST_LINE) if len(line) > _LONGEST_LINE else [line])]
+
+
+def _shortened(text: str) -> str:
+    """Without runs that no CV needs, on which patterns would take quadratic time."""
+    text = re.sub(r"([^\w\s]|_)\1{3,}", r"\1\1\1", re.sub(r"[^\S\n\r\f]{8,}", "\t", text))
+    return re.sub(r"(\S{150})(?=\S)", r"\1 ", text)
 
 
 def _joined(lines: list[str], is_one_name: Callable[[str, str], bool]) -> Iterator[tuple[str, bool]]:
@@ -94,7 +102,7 @@ def _joined(lines: list[str], is_one_name: Callable[[str, str], bool]) -> Iterat
 
 
 def _runs_on(last: str, line: str, is_one_name: Callable[[str, str], bool]) -> bool:
-    if last[-1] in ".:;!?\f" or len(last) > _LONGEST_JOINED or line == NEW_COLUMN or "@" in line:
+    if last[-1] in ".:;!?\f" or len(last) > _LONGEST_LINE / 2 or line == NEW_COLUMN or "@" in line:
         return False
     if line[0] == ")":
         return True

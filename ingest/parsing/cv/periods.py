@@ -17,11 +17,12 @@ _DASH = r"[-–—‐‑−~→]+"
 RANGE = pattern(
     rf"(?i)(?<![\w/$£€])(?:(?:{english_cvs.SINCE} )?(?P<start>{_POINT}|{_NAMED})\s*"
     rf"(?:{_DASH}(?: ?{english_cvs.UNTIL})?|{english_cvs.UNTIL}\b)\s*"
-    rf"(?:(?P<end>{_POINT}|(?<=\d{{4}}.)\d\d(?![\d/])|(?<=\d{{4}} . )\d\d$)|{english_cvs.PRESENT}\b"
+    rf"(?:(?P<end>{_POINT}|(?<=\d{{4}}.)\d\d(?![\d/])|(?:(?<=\d{{4}} . )|(?<=\d{{4}} to ))\d\d$)"
+    rf"|{english_cvs.PRESENT}\b"
     rf"|(?<=[\d ][-–—])(?= *(?:$|\t|\))))"
     rf"|since (?P<since>{_POINT}))"
 )
-POINT = pattern(rf"(?i)(?<![\w/$£€.,-])(?![01]\d/\d\d\b){_POINT}(?![\w%+])")
+POINT = pattern(rf"(?i)(?<![\w/$£€.,-])(?![01]\d/\d\d\b(?!/)){_POINT}(?![\w%+])")
 _CENTURY_TURNS = 50
 
 
@@ -40,6 +41,8 @@ def find_period(text: str, may_be_one_date: bool = False) -> tuple[Period, re.Ma
         start = date_of(found["start"] or found["since"], end)
         if start and (end is None or start[:4] <= end[:4]):
             return Period(start, end), found
+        if start and end and re.search(_YEAR, found["end"]):  # written with the newest first
+            return Period(end, start), found
     if may_be_one_date and (point := POINT.search(text)):
         return Period(date_of(point[0]), date_of(point[0])), point
     return None

@@ -99,24 +99,25 @@ def find_licences(lines: Sequence[Line], titles: Sequence[str], table: LicenceTa
 
 
 def _licences_in(line: Line, table: LicenceTable) -> Iterator[Fact]:
-    text, is_listed = line.text, line.section == "licences"
-    if line.section == "history" and not english_cvs.HOLDING_A_LICENCE.search(text):
+    """Among duties, a licence is more often someone else's."""
+    text = line.text
+    is_named = len(text.split()) <= _LISTED_WORDS and english.A_DOCUMENT.search(text)
+    if line.section == "history" and not (
+        is_named or english_cvs.HOLDING_A_LICENCE.search(text) or english_cvs.DOES_NOT_DRIVE.search(text)
+    ):
         return
-    named = list(table.named(text))
-    if is_listed and not named and english_cvs.A_CAR_CATEGORY.fullmatch(text):
-        yield Fact("licence", "driving", table.label("driving"), text)
-    for licence, found in named:
+    if denial := english_cvs.DOES_NOT_DRIVE.search(text):
+        yield Fact("no_licence", "driving", table.label("driving"), denial[0])
+    for licence, found in table.named(text):
         item = _around(text, found)
+        is_a_lesson = line.section == "education" and len(found[0]) == 2 and not english.HOLDING.search(item)  # PE
+        is_unfinished = english_cvs.UNFINISHED.search(english_cvs.STILL_VALID.sub("", item))
+        is_held = line.section == "licences" or len(item.split()) <= _LISTED_WORDS or english.HOLDING.search(item)
         if _is_denied(text[: found.start()]) or english.DISCLAIMED.match(item):
             yield Fact("no_licence", licence.id, licence.label, item)
-        elif (
-            (line.section == "education" and len(found[0]) == 2 and not english.HOLDING.search(item))
-            or english_cvs.UNFINISHED.search(english_cvs.STILL_VALID.sub("", item))
-            or is_a_colleague(found)
-        ):  # the lesson PE
-            continue
-        elif is_listed or len(item.split()) <= _LISTED_WORDS or english.HOLDING.search(item):
-            yield Fact("licence", licence.id, licence.label, item)
+        elif is_held and not (is_a_lesson or is_unfinished or is_a_colleague(found)):
+            is_after_a_name = line.section == "top" and item.endswith(found[0]) and found[0].isupper()
+            yield Fact("licence", licence.id, licence.label, found[0] if is_after_a_name else item)
 
 
 def find_languages(lines: Sequence[Line]) -> list[Fact]:
@@ -127,7 +128,8 @@ def find_languages(lines: Sequence[Line]) -> list[Fact]:
             before, after = line.text[: word.start()], line.text[word.end() :]
             is_item = line.section in ("skills", "licences") and _around(line.text, word) == word[0]
             is_slight = english_cvs.PARTLY_KNOWN.match(after) or english_cvs.PARTLY_KNOWN_BEFORE.search(before)
-            is_spoken = line.section == "languages" or is_item or (line.section != "education" and is_a_language(word))
+            is_a_lesson = line.section == "education" and not english_cvs.FLUENT.search(line.text)
+            is_spoken = line.section == "languages" or is_item or (is_a_language(word) and not is_a_lesson)
             if is_spoken and not (is_slight or _is_denied(before)):
                 facts.setdefault(code, Fact("language", code, language_label(code), _as_a_language(line.text, word)))
     return list(facts.values())

@@ -61,6 +61,13 @@ def _with_its_field(title: Title, line: str) -> Title:
 
 def _in_part(found: list[re.Match[str]], lexicon: Lexicon, is_first: bool) -> Title | None:
     words = [word[0].rstrip(".") for word in found]
+    if (
+        len(words) > 1
+        and lexicon.is_title(whole := " ".join(words))
+        and any(map(lexicon.ends_a_title, words))
+        and not re.search(r"\d", whole)
+    ):
+        return Title(found[0].string[found[0].start() : found[-1].end()].rstrip("."), found[-1].end(), KNOWN)
     span = _around_a_noun(words, lexicon, is_first) or _without_a_noun(words, lexicon, is_first)
     if span is None:
         return None
@@ -70,11 +77,10 @@ def _in_part(found: list[re.Match[str]], lexicon: Lexicon, is_first: bool) -> Ti
     has_noun = any(map(lexicon.ends_a_title, own))
     is_known = any(lexicon.is_title(" ".join(own[start:])) for start in range(max(len(own) - 1, 1)))
     strange = [word for word in own if not (lexicon.is_title_word(word) or _is_a_code(word, own))]
-    if strange and own[-1].lower() in english_cvs.TRADE_NAMES and 1 < len(own) <= 3 and not is_known:
-        return None  # a person or a firm, such as Sarah Baker
+    is_a_name = bool(strange) and own[-1].lower() in english_cvs.TRADE_NAMES and len(own) <= 3 and not is_known
     is_surname = len(own) == 1 and own[0].lower() in english_cvs.TRADE_NAMES and len(words) > 1
     is_surname = is_surname and not (span.start and words[span.start - 1].lower() in english_cvs.EMPLOYER_WORDS)
-    sureness = GUESSED if not has_noun or is_surname else KNOWN if is_known and not strange else LIKELY
+    sureness = GUESSED if not has_noun or is_surname or is_a_name else KNOWN if is_known and not strange else LIKELY
     return Title(text, found[span.stop - 1].end(), sureness, is_whole=len(own) == len(words))
 
 
@@ -126,7 +132,7 @@ def _around_a_noun(words: list[str], lexicon: Lexicon, is_first: bool) -> slice 
     end = max(at for at in range(noun, reach) if is_noun(words[at])) + 1
     if end < reach and english_cvs.GRADE.fullmatch(words[end]):
         end += 1
-    elif end < reach - 1 and words[end].lower() == english.OF:
+    elif end < reach - 1 and words[end].lower() in english_cvs.OF:
         end = reach
     while words[start].lower() in english_cvs.TITLE_JOINERS:
         start += 1
@@ -148,6 +154,8 @@ def _starts_a_sentence(words: list[str], at: int, lexicon: Lexicon) -> bool:
 def _without_a_noun(words: list[str], lexicon: Lexicon, is_first: bool) -> slice | None:
     """A kind of work, such as "Customer Service", or a worker whom the taxonomy does not know."""
     own = [at for at in range(len(words)) if not _is_employers(words, at, lexicon, is_first)]
+    if len(words) - 1 not in own:  # it ends as a firm's name does
+        return None
     if not 0 < len(own) <= 4 or own[-1] - own[0] >= len(own) or words[own[0]].endswith(english.VERB_ENDINGS[0]):
         return None
     is_work = (

@@ -52,10 +52,15 @@ def _wanted(kind: str, text: str, verb: re.Match[str] | None, lexicon: Lexicon) 
     after = text[verb.end() if verb else 0 :][:200]
     start = lead.end() if (lead := english_cvs.BEFORE_A_GOAL.match(after)) else 0
     end = stop.start() if (stop := english_cvs.AFTER_A_GOAL.search(after, start)) else len(after)
-    names_work = kind == "refusal" or verb is None or bool(english_cvs.JOB_WORD.search(after, 0, end))
+    is_said_to_be_work = bool(
+        english_cvs.JOB_WORD.search(after, 0, end) or english_cvs.INTO_A_FIELD.search(after, 0, start)
+    )
+    names_work = kind == "refusal" or verb is None or is_said_to_be_work
     evidence = f"{verb[0] if verb else ''}{after[:end]}".strip(" ,")
     for part in english_cvs.BETWEEN_GOALS.split(after[start:end]):
         part = english_cvs.BEFORE_A_GOAL.sub("", part).strip(" .,!").removesuffix(" field")
+        if part.partition(" ")[0].lower() in english_cvs.COMMON_WORDS:  # "cannot work with …" names no kind of work
+            continue
         title = find_title(english_cvs.AFTER_A_TITLE.sub("", part), lexicon)
         if title and title.sureness >= LIKELY and title.is_whole:
             part = title.text
@@ -103,5 +108,5 @@ def _hours(text: str, is_wanted: bool) -> Iterator[Fact]:
 def _shifts(text: str) -> Iterator[Fact]:
     if days := english_cvs.DAYS_ONLY.search(text):
         yield Fact("refusal", english_cvs.NIGHT_WORK, english_cvs.NIGHT_WORK, days[0])
-    elif refused := english_cvs.NO_SUCH_WORK.match(text):
-        yield Fact("refusal", refused[1].lower(), refused[1].lower(), text)
+    elif refused := english_cvs.NO_SUCH_WORK.search(text):
+        yield Fact("refusal", refused[1].lower(), refused[1].lower(), refused[0])
