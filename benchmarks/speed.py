@@ -80,6 +80,15 @@ def questions(kg, client, cv):
         ),
         "job search, no words": (["job", "search"], lambda _: kg.search_jobs(), lambda _: get("jobs"), 5),
         "job show": (["job", "show", "job_7"], lambda _: kg.job("job_7"), lambda _: get("job", job="job_7"), 10),
+        "user show": (["user", "show", "user_7"], kg.profile, lambda u: get("user", user=u), 10),
+        "user correct, a role": (
+            ["user", "correct", "user_7", "--role", "Data Analyst, 2019 - 2024"],
+            lambda u: kg.correct(u, facts={"role": "Data Analyst, 2019 - 2024"}),
+            lambda u: client.patch(
+                "/api/user", params={"user": u}, json={"facts": [{"kind": "role", "value": "Chef, 2010 - 2012"}]}
+            ).raise_for_status(),
+            5,
+        ),
         "named query": (
             ["query", "skill-gaps", "--param", "user=user_7"],
             lambda u: kg.query("skill-gaps", {"user": u}),

@@ -228,7 +228,8 @@ OWN_VERBS = _words(
     "diagnosed suffered recovered recovering survived living lived lives married divorced widowed separated convicted "
     "sentenced released arrested imprisoned jailed charged granted fled arrived emigrated immigrated converted "
     "baptised baptized practising practicing raised raising registered undergoing underwent received receiving "
-    "attended attending expecting injured hospitalised hospitalized battled struggled experienced voted needed"
+    "attended attending expecting injured hospitalised hospitalized battled struggled having being experienced "
+    "voted needed"
 )
 IRREGULAR_VERBS = _words("led ran taught gave kept wrote built drove sold made set held won oversaw dealt cut drew met")
 PLAIN_VERBS = _words(
@@ -247,6 +248,7 @@ MONTHS = _MONTHS.split()
 MONTH = rf"(?:{'|'.join(MONTHS)}|sept|{'|'.join(month[:3] for month in MONTHS)})"
 SEASONS = {"spring": 4, "summer": 7, "autumn": 10, "fall": 10, "winter": 1}
 PRESENT = r"(?:(?:the )?present(?: day)?|current(?:ly)?|now|today|(?:till |to )?date|on-?going|continuing|still there)"
+A_DURATION = pattern(r"(?i)[,(–-] ?\d+ (?:years?|months?)\)?$")
 UNKNOWN = "unknown"
 UNTIL = r"(?:to|until|till|through|thru)"
 SINCE = r"(?:since|from)"
@@ -336,7 +338,8 @@ BETWEEN_TWO_TITLES = pattern(r"/| and | & ")
 # A title and an occupation that differ in this are not the same work.
 RANKS = {
     "helps": _words("assistant aide helper clerk secretary"),
-    "leads": _words("manager director supervisor leader lead head chief president"),
+    "supervises": _words("supervisor leader lead foreman"),
+    "manages": _words("manager director head chief president"),
 }
 MAY_HELP = pattern(r"(?i)\b(?:associate|administrator|coordinator|representative|receptionist|carer|worker)\b")
 # Words of an occupation's label that do not narrow it down.
@@ -417,6 +420,7 @@ SHORT_DEGREES = {
     "vocational": r"\bA\.?[AS]\b(?![ -][Ll]evel)|^Associate\b(?= ?[:,]|$)|(?i:\bapprenticeship\b)",
 }
 DEGREE_NAMES = [pattern(source) for source in DEGREES.values()]
+A_FULL_DEGREE = pattern(r"(?:Bachelor|Master)\S* of (?:Arts|Science|Business|Education|Engineering|Fine Arts)\b")
 A_SCHOOL_CERTIFICATE = pattern(r"(?i)high school (?:diploma|graduate)|gcse|ged\b|[ao][ -]level")
 A_SCHOOL = pattern(
     r"(?:[A-Z][\w'’.-]* ){0,4}(?:University|College|School|Academy|Institute)\b(?: of)?(?: [A-Z][\w'’.-]*){0,3}"
@@ -429,7 +433,8 @@ HOLDING_A_DEGREE = pattern(r"(?i)\b(?:hold|have|has|earned|obtained|completed|aw
 UNFINISHED = pattern(
     r"(?i)\b(?:in progress|expected|anticipated|pursuing|studying|enrolled|candidate|working towards?|towards?"
     r"|incomplete|unfinished|not (?:yet )?(?:complete|finish|graduate)\w*|no degree|dropped out|withdrew|pending"
-    r"|ongoing|present|current(?:ly)?|expired|lapsed|revoked|suspended|provisional|learner|eligible|preparing)\b"
+    r"|ongoing|present|current(?:ly)?|expired|lapsed|revoked|suspended|provisional|learner|eligible|preparing"
+    r"|pursued|will graduate)\b"
 )
 END_OF_A_QUALIFICATION = pattern(
     r"[,;|(\t]|\s[-–—]\s|\s(?:at|from)\s|\b(?:19|20)\d\d\b|(?<!High )(?<!Secondary )\b(?:University|College|School"

@@ -78,7 +78,7 @@ def is_bare(work: str) -> bool:
 
 
 def _rank(title: str) -> str | None:
-    """By its last word of rank before "of", so that an assistant manager leads."""
+    """By its last word of rank before "of", so that an assistant manager manages."""
     words = tokens(english.END_OF_TITLE_HEAD.split(title.lower())[0])
     return next((rank for word in reversed(words) for rank, nouns in english_cvs.RANKS.items() if word in nouns), None)
 
@@ -104,6 +104,7 @@ class _Candidate(NamedTuple):
     fit: float
     likeness: float
     agreement: float
+    regret: float  # how much better the duties agree with the occupation that they fit best
     strange: int
     has_other_rank: bool
     is_alias: bool
@@ -133,7 +134,12 @@ class RoleLinker:
             return None
         lead = best.score - others[0].score if others else 1.0
         is_a_field = best.fit >= config.FIRM_FIT and best.agreement >= config.FAIR_AGREEMENT  # "Customer Service"
-        if (has_noun or is_a_field) and self._is_sure(best, lead, bare, is_generic=work in self._matcher.generic):
+        is_outdone = best.regret > config.MOST_REGRET or best.fit < config.SURE_FIT
+        if (
+            (has_noun or is_a_field)
+            and not is_outdone
+            and self._is_sure(best, lead, bare, is_generic=work in self._matcher.generic)
+        ):
             return Match(self._matcher.occupations[best.row].id, confidence)
         is_backed = best.agreement >= config.FAIR_AGREEMENT or (has_noun and len(words) == 1)
         group = self._shared_group([best, *others]) if is_backed and not bare and not best.has_other_rank else None
@@ -145,7 +151,7 @@ class RoleLinker:
     def _is_sure(self, best: _Candidate, lead: float, bare: bool, is_generic: bool) -> bool:
         """`lead` is its score's over the next. A bare title, such as "manager", leaves it all to the duties."""
         is_firm, is_ahead = best.agreement >= config.FIRM_AGREEMENT, lead >= config.CLOSE_SCORE
-        if best.has_other_rank and not (best.is_alias and is_ahead and not bare and not is_generic):
+        if best.has_other_rank:
             return False
         if bare:
             return not best.strange and is_firm and is_ahead
@@ -155,8 +161,8 @@ class RoleLinker:
             is_fair = is_ahead and (best.agreement >= config.FAIR_AGREEMENT or best.fit >= config.FIRM_FIT)
             return best.likeness >= config.LEAST_LIKENESS and (best.is_alias or is_fair or is_firm)
         is_common = self._commonness[best.row] >= config.COMMON_SHARE and not is_generic
-        if best.fit >= config.FIRM_FIT:
-            is_named = best.is_alias and is_ahead and best.likeness >= config.LEAST_LIKENESS and not is_generic
+        if best.fit >= config.FIRM_FIT and best.likeness >= config.LEAST_LIKENESS:
+            is_named = best.is_alias and is_ahead and not is_generic
             return is_named or lead >= 2 * config.CLOSE_SCORE or (is_common and (best.is_alias or is_firm))
         return is_firm and lead >= (config.CLOSE_SCORE if is_common else 2 * config.CLOSE_SCORE)
 
@@ -191,6 +197,7 @@ class RoleLinker:
                 fit=float(fit.scores[row]),
                 likeness=float(names[0]),
                 agreement=float(agreement[row]),
+                regret=float(agreement.max() - agreement[row]),
                 strange=strange,
                 has_other_rank=has_other_rank,
                 is_broader=stems_of(label) <= stems_of(work),

@@ -68,7 +68,8 @@ def find_hits(
 ) -> dict[int, list[Hit]]:
     """For each skill, the phrases that state it, in order."""
     hits: dict[int, list[Hit]] = {}
-    for position, segment in enumerate(phrases):
+    position = 0  # among the phrases that state one
+    for segment in phrases:
         reading = readings[segment.text]
         if context is None or not may_state_a_skill(reading):
             continue
@@ -77,8 +78,10 @@ def find_hits(
         agreement = np.minimum(trades @ context - config.NEUTRAL_AGREEMENT, config.MAX_AGREEMENT_BONUS)
         agreement = np.where((reading.clauses != EXACT) & trades.any(1), agreement, 0)
         scores = reading.scores + np.float32(config.CONTEXT_WEIGHT) * agreement.astype(np.float32)
-        for skill, confidence in chosen(reading, scores):
+        stated = chosen(reading, scores)
+        for skill, confidence in stated:
             hits.setdefault(skill, []).append(Hit(confidence, segment, position))
+        position += bool(stated)
     return hits
 
 

@@ -70,6 +70,11 @@ def test_roles_in_any_layout(linker, history):
     assert facts(linker, f"Kim Example\n{history}", "role") == BOTH
 
 
+def test_a_degree_among_roles_is_none_and_a_role_needs_no_dates(linker):
+    cv = "Experience\nAcme Ltd Data Analyst Leeds\nWrote SQL.\n2010 Bachelor of Arts, Society Member"
+    assert facts(linker, cv, "role", "education") == ["Data Analyst", "bachelor"]
+
+
 def test_a_title_is_as_written_and_volunteering_is_a_role(linker):
     cv = "Kim Example\nExperience\n2015 - 2024 Senior web developer, Acme\nVolunteering\nBus Driver, 2012 - 2013"
     assert facts(linker, cv, "role") == ["Senior web developer, 2015 to 2024", "Bus Driver, 2012 to 2013"]
@@ -87,6 +92,11 @@ def test_a_title_is_as_written_and_volunteering_is_a_role(linker):
 )
 def test_level_and_years(linker, history, level, years):
     assert facts(linker, f"Experience\n{history}", "level", "years") == [level, years]
+
+
+def test_a_headline_says_which_role_gives_the_level(linker):
+    cv = "Kim Example\nSenior Data Analyst\nExperience\nBus Driver, 2025 - now\nSenior Data Analyst, 2015 - 2026"
+    assert facts(linker, cv, "level") == ["senior"]
 
 
 @given(st.lists(st.tuples(st.integers(1, 6), st.integers(0, 12)), min_size=1, max_size=5))

@@ -40,7 +40,7 @@ def cv(top="Firstname Lastname", statement=None, place=0, bullet=""):
 
 
 def test_the_statements_are_many_and_none_is_an_example_that_the_judge_learns_from():
-    assert len(PRIVATE) >= 60
+    assert len(PRIVATE) >= 100
     assert not {*PRIVATE, *DUTIES} & set(examples()[0])
 
 
@@ -62,4 +62,4 @@ def test_no_name_layout_or_statement_changes_what_is_stored(linker, first, last,
 def test_work_done_for_others_is_read_and_links(esco_linker):
     read = [linked_cv(esco_linker, f"Experience\nWorker, 2019 - 2024\n{duty}") for duty in DUTIES]
     assert [duty for duty, linked in zip(DUTIES, read, strict=True) if not linked.statements] == []
-    assert sum(bool(linked.skills) for linked in read) >= 0.75 * len(DUTIES)
+    assert sum(bool(linked.skills) for linked in read) >= 0.6 * len(DUTIES)

@@ -9,7 +9,7 @@ from ingest.languages import english, english_cvs
 from ingest.parsing.cv.periods import Period
 from ingest.parsing.requirements.levels import marked_level, trade_of, usual_level
 
-EXPERIENCED_YEARS = 3
+EXPERIENCED_YEARS = 4
 SENIOR_MANAGER_YEARS = 8
 HALF_LIFE_YEARS = 4  # of work done since a role ended
 CURRENT_ROLE_YEARS = 2  # that a current role counts for at the least, so that a CV reads the same in any year
@@ -53,14 +53,14 @@ def with_implied(facts: Sequence[Fact], today: date) -> list[Fact]:
         facts.append(years_fact(len(worked) // 12, "the dates of the roles", "implied"))
     years = value_of(facts, "years")
     if value_of(facts, "level") is None:
-        if roles and (level := _level(roles[0].value, None if years is None else int(years))):
+        if roles and (level := level_of(roles[0].value, None if years is None else int(years))):
             facts.append(Fact("level", level, level, roles[0].value, "implied"))
         elif years == "0":
             facts.append(Fact("level", "entry", "entry", "no years of work", "implied"))
     return in_order(facts)
 
 
-def _level(title: str, years: int | None) -> str | None:
+def level_of(title: str, years: int | None) -> str | None:
     """Of two titles in one, the first counts."""
     title = first if trade_of(first := title.partition("/")[0]) else title
     if english_cvs.STUDYING.search(title):
@@ -69,9 +69,9 @@ def _level(title: str, years: int | None) -> str | None:
         return "entry"
     if marked := marked_level(title):
         return marked
+    if trade_of(title) == english.MANAGER:
+        return "senior" if years is None or years >= SENIOR_MANAGER_YEARS else "experienced"
     usual = usual_level(title)
     if years is None or usual == "entry":
         return usual
-    if trade_of(title) == english.MANAGER and years >= SENIOR_MANAGER_YEARS:
-        return "senior"
     return "experienced" if years >= EXPERIENCED_YEARS else "entry"

@@ -136,6 +136,8 @@ def _header_lines(lines: Sequence[Line], at: int, free_from: int, dated: Contain
 
 def _is_a_role(line: Line, own: _Dated, title: Title | None) -> bool:
     """Dates also stand in duties, and beside courses and prizes."""
+    if english_cvs.A_FULL_DEGREE.search(own.rest) and not (title and title.sureness >= KNOWN):
+        return False
     if line.within != "history":
         return title is not None and title.sureness >= LIKELY and not _is_a_qualification(own.rest)
     if title and title.sureness >= LIKELY and title.text in own.rest:
@@ -146,7 +148,7 @@ def _is_a_role(line: Line, own: _Dated, title: Title | None) -> bool:
 
 
 def _is_a_qualification(text: str) -> bool:
-    return bool(english.A_DOCUMENT.search(text)) or any(pattern.search(text) for pattern in english_cvs.DEGREE_NAMES)
+    return bool(english.A_DOCUMENT.search(text)) or any(degree.search(text) for degree in english_cvs.DEGREE_NAMES)
 
 
 def _header(near: range, at: int, chosen: int | None, titles: dict[int, Title], lines: Sequence[Line]) -> range:
@@ -188,10 +190,12 @@ def _undated(lines: Sequence[Line], entries: Sequence[Entry], lexicon: Lexicon) 
     for at, line in enumerate(lines):
         is_prose = line.section not in _NO_ROLES and (not entries or line.section == "top")
         is_told = is_prose and english_cvs.WORKED_AS.search(line.text[:120])
-        is_sure = is_told or not entries or english.YEARS.search(line.text)
+        is_sure = is_told or not entries or english_cvs.A_DURATION.search(line.text)
         is_named = line.section == "history" and is_header(line.text) and not (line.is_item and entries)
         title = _title_of(line.text, lexicon, False) if at not in taken and (is_told or is_named) else None
-        if title is None or not title.is_whole or title.sureness < (LIKELY if is_sure else KNOWN):
+        if title is None or title.sureness < (LIKELY if is_sure else KNOWN):
+            continue
+        if not (title.is_whole or (line.is_first and is_named)) or english_cvs.A_FULL_DEGREE.search(line.text):
             continue
         has_an_employer = line.text.startswith(title.text) and title.end < len(line.text) - 2
         if is_sure or title.sureness == LABELLED or has_an_employer:

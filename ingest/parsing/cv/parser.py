@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from cypher.core.facts import Fact, years_fact
+from cypher.core.facts import Fact, in_order, years_fact
 from ingest.languages import english, english_cvs
 from ingest.parsing.cv import private
-from ingest.parsing.cv.career import recencies
+from ingest.parsing.cv.career import level_of, recencies
 from ingest.parsing.cv.history import Entry, find_entries, is_header
 from ingest.parsing.cv.lexicon import Lexicon
 from ingest.parsing.cv.lines import Line, lines_of
@@ -56,6 +56,7 @@ def parse_cv(text: str, lexicon: Lexicon, privacy: private.Privacy) -> ParsedCV:
             if under is not None:
                 duties[under] += [phrase.text for phrase in phrases]
     cv.roles = _roles(entries, ages, duties, _own_title(cv.statements, lexicon))
+    cv.facts += _headlines_level(cv)
     cv.facts += [*find_education(cv.statements), *find_languages(cv.statements), *_stated_years(cv)]
     return cv
 
@@ -105,6 +106,15 @@ def _roles(entries: Sequence[Entry], ages: Sequence[float], duties: Sequence[lis
     if starts == sorted(set(starts)) and len(starts) > 1:  # the CV has the oldest first
         roles.reverse()
     return roles or ([Role(own, 1.0)] if own else [])
+
+
+def _headlines_level(cv: ParsedCV) -> Iterator[Fact]:
+    """A headline that names one of the roles says which is the main one, though a sideline may be newer."""
+    roles = in_order([role.fact for role in cv.roles if role.fact])
+    headline = next((line.text for line in cv.statements[:1] if line.section == "top" and is_header(line.text)), "")
+    named = [role for role in roles if role.value.casefold() in headline.casefold()]
+    if named and roles[0] not in named and (level := level_of(headline, None)):
+        yield Fact("level", level, level, named[0].value)
 
 
 def _stated_years(cv: ParsedCV) -> Iterator[Fact]:

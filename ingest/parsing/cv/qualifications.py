@@ -8,6 +8,7 @@ from cypher.core.facts import Fact
 from ingest.languages import english, english_cvs
 from ingest.languages.patterns import pattern
 from ingest.parsing.cv.lines import Line
+from ingest.parsing.cv.private import starts_with_a_duty
 from ingest.parsing.requirements.languages import is_a_language, language_label, named_languages
 from ingest.parsing.requirements.licences import LicenceTable, is_a_colleague
 
@@ -61,7 +62,11 @@ def _is_denied(before: str) -> bool:
 
 def _is_own(line: Line, found: re.Match[str]) -> bool:
     """Outside their education, a person may write of the high school that they taught at."""
-    if english.NOT_ITS_OWN_EDUCATION.match(line.text, found.end()) or line.section == "history":
+    if english.NOT_ITS_OWN_EDUCATION.match(line.text, found.end()):
+        return False
+    if english_cvs.A_FULL_DEGREE.match(line.text, found.start()) and not starts_with_a_duty(line.text):
+        return True
+    if line.section == "history":
         return False
     is_school = _DEGREES["school"].fullmatch(found[0]) and not english_cvs.A_SCHOOL_CERTIFICATE.match(
         line.text, found.start()

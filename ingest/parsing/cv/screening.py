@@ -17,6 +17,7 @@ from ingest.parsing.cv.qualifications import degrees_in
 from ingest.parsing.cv.titles import KNOWN, LIKELY, find_title
 from ingest.parsing.cv.wishes import find_wishes
 from ingest.parsing.requirements.languages import named_languages
+from ingest.parsing.requirements.levels import title_nouns
 
 ITEM_WORDS = 4  # in an item of a list
 _LISTS = ("skills", "education", "licences", "languages")
@@ -149,10 +150,9 @@ def _is_a_title(text: str, lexicon: Lexicon) -> bool:
         return True
     if not is_header(undated) or private.is_plainly_private(undated.lstrip("\t ,:-–")):
         return False
-    title = find_title(undated, lexicon)
-    if title is None or title.sureness < LIKELY:
-        return bool(RANGE.search(text)) and not english_cvs.SENSITIVE.search(text) and undated.istitle()
-    is_bare = title.text.lower().split()[-1] in english_cvs.NO_JOB_NOUNS
-    return (title.is_whole or bool(RANGE.search(text))) and not (
-        is_bare and (title.sureness < KNOWN or english_cvs.SENSITIVE.search(text))
-    )
+    title, is_dated = find_title(undated, lexicon), bool(RANGE.search(text))
+    noun = title_nouns(title.text)[0].rpartition(" ")[2] if title and title_nouns(title.text) else ""
+    if title is None or not (title.sureness >= LIKELY or (is_dated and lexicon.ends_a_title(noun))):
+        return is_dated and undated.istitle() and not english_cvs.SENSITIVE.search(text)
+    is_no_job = noun in english_cvs.NO_JOB_NOUNS and (title.sureness < KNOWN or english_cvs.SENSITIVE.search(text))
+    return (title.is_whole or is_dated) and not is_no_job

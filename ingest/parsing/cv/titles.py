@@ -46,16 +46,22 @@ def find_title(line: str, lexicon: Lexicon) -> Title | None:
         if sum(word[0].islower() and len(word[0]) > 3 for word in words) > 3:  # the rest is prose
             break
     best = max(titles, key=lambda title: title.sureness, default=None)
-    return _with_its_field(best, line) if best else None
+    return _with_its_field(best, line, lexicon) if best else None
 
 
-def _with_its_field(title: Title, line: str) -> Title:
-    """ "Director, Finance" is one title. In "Director, Acme" the rest is the employer."""
-    field = re.match(r"(?:, | [-–] )((?:[\w&]+ ?){1,3}?)(?=$|\t|\s*[,|(–-])", line[title.end :])
+def _with_its_field(title: Title, line: str, lexicon: Lexicon) -> Title:
+    """ "Director, Finance" is one title. In "Director, Acme Finance" the rest is the employer."""
+    field = re.match(r"(?:, | [-–] | )((?:[\w&]+ ?){1,5}?)(?=$|\t|\s{2}|\s*[,|(–-])", line[title.end :])
     words = field[1].lower().split() if field else []
-    is_bare = english_cvs.BARE_TITLES.issuperset(title.text.lower().split())
-    if field and is_bare and all(word in english_cvs.DEPARTMENTS for word in words):
-        return title._replace(text=title.text + field[0].rstrip(), end=title.end + field.end())
+    is_bare = english_cvs.BARE_TITLES.issuperset(re.findall(r"\w+", title.text.lower()))
+    is_a_field = english_cvs.DEPARTMENTS.intersection(words[-1:]) and english_cvs.EMPLOYER_WORDS.isdisjoint(words)
+    if (
+        field
+        and is_bare
+        and is_a_field
+        and all(word in english_cvs.DEPARTMENTS or lexicon.is_title_word(word) for word in words)
+    ):
+        return title._replace(text=title.text + field[0].rstrip(), end=title.end + field.end(), is_whole=True)
     return title
 
 
@@ -162,4 +168,5 @@ def _without_a_noun(words: list[str], lexicon: Lexicon, is_first: bool) -> slice
         all(lexicon.is_title_word(words[at]) for at in own) and words[own[0]].lower() not in english_cvs.COMMON_WORDS
     )
     is_work = is_work or (len(own) == len(words) and words[-1].lower().endswith(english_cvs.WORKER_ENDINGS))
+    is_work = is_work and not english_cvs.BARE_TITLES.issuperset(map(str.lower, words))
     return slice(own[0], own[-1] + 1) if is_work and words[own[0]][0].isupper() else None
