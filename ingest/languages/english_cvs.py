@@ -203,12 +203,13 @@ OWN_NEED = pattern(r"(?i)(?:(?:I|…) (?:will |would |may |do )?(?:need|require)
 BREAK = pattern(
     r"(?i)^\W*(?:(?:a|an|on|took|planned|extended|family|long-term|full-time|full time|unpaid) )*"
     + _any(
-        r"career (?:break|gap), (?:employment )?gap(?: year)?(?! analys| inc)(?=\W*$|\s*[:,(–-]| in| to), sabbatical, "
+        r"career (?:break|gap), (?:employment )?gap(?: year)?(?! analys| inc)(?=\W*$"
+        r"|\s*[:,(]| [–-]| in| to), sabbatical, "
         r"(?:maternity|paternity|parental|adoption|medical|sick|compassionate|family) leave(?! cover| admin), "
         r"time (?:out|off|away), stay[ -]at[ -]home, home-?maker(?! aide), house ?(?:wife|husband), "
-        r"(?:parent|mother|father|mum|mom|dad)(?=\W*$|\s*[:,(–-]| of| to), (?<=family )care(?:r|giver), "
+        r"(?:parent|mother|father|mum|mom|dad)(?=\W*$|\s*[:,(]| [–-]| of| to), (?<=family )care(?:r|giver), "
         r"(?<=unpaid )care(?:r|giver), unemployed, out of work, retired(?=\W*$), inmate, prisoner(?! \w), "
-        r"(?:in-?)?patient(?=\s*(?:$|[,(–-]| at ))"
+        r"(?:in-?)?patient(?=,| [(–-]| at )"
     )
     + r"\b"
 )

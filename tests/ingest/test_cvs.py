@@ -243,3 +243,19 @@ def test_a_cv_in_another_language_is_refused_unless_the_taxonomy_is_in_it():
         check_language("cv.txt", cv, lambda: {"en"})
     check_language("cv.txt", cv, lambda: {"fr"})
     check_language("cv.txt", "python, django, kubernetes, terraform, ansible, postgres, redis, nginx, grafana", set)
+
+
+PIECES = st.sampled_from(
+    [
+        *("\n", "\n", "\n", "\t", ", ", " - ", " | ", ": ", ". ", "/", "&", "(", ")", "•", "…", "\n\f\n", "#", "é"),
+        *("Experience", "Education", "Skills", "Objective", "Hobbies", "References", "Name", "Job title", "Leeds"),
+        *("Baker", "of", "and", "Director", "Ltd", "RN", "BA", "French", "not", "I want to", "do not want", "work"),
+        *("2019", "2019 - 2021", "since May 2020", "13/13/2020", "Jan - now", "Career break", "worked as", "5 years"),
+    ]
+)
+
+
+@given(st.lists(PIECES, max_size=25).map(" ".join))
+def test_any_jumble_is_read_without_a_fault(linker, text):
+    assert "Leeds" in (find_home(text) or "Leeds")
+    assert all(fact.value.strip() for fact in linked_cv(linker, text).facts)

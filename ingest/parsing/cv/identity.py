@@ -8,7 +8,7 @@ from ingest.parsing.cv.lexicon import Lexicon
 from ingest.parsing.cv.lines import WITHOUT_A_SECTION, Line, lines_of
 from ingest.parsing.cv.periods import RANGE
 from ingest.parsing.redaction import CONTACT, GAP
-from ingest.values.places.areas import SIZEABLE, Area, Kind
+from ingest.values.places.areas import SIZEABLE, Area, Kind, name_key
 from ingest.values.places.mentions import read_mentions
 from ingest.values.places.names import names_in
 
@@ -65,12 +65,13 @@ def _town_in(text: str, is_marked: bool, may_be_a_name: bool) -> str:
         return ""
     country = [english_cvs.BRITAIN] if english_cvs.BRITISH_POSTCODE.search(text) else []
     text = english_cvs.STREET.sub("", english_cvs.POSTCODE.sub(lambda code: re.sub(r"\w*\d\w*", "", code[0]), text))
-    parts = [part for part in (re.sub(r"\S*\d\S*", "", part).strip(" .") for part in text.split(",")) if part]
+    parts = [part for part in (re.sub(r"\S*\d\S*", "", part).strip(" .()…") for part in text.split(",")) if part]
     for start in range(len(parts) if is_marked else min(len(parts), 1)):
         towns = _towns_named(parts[start])
         around = [part for part in parts[start + 1 :] if _is_a_place(part)]
         if towns and (is_marked or len(around) == len(parts) - 1):
-            is_large = max(town.population for town in towns) >= SIZEABLE and not may_be_a_name
+            own = [town for town in towns if name_key(parts[start]) in name_key(town.place.city or "")]  # no old name
+            is_large = any(town.population >= SIZEABLE for town in own) and not may_be_a_name
             town = ", ".join(dict.fromkeys([parts[start], *around, *country]))
             if (is_marked or around or is_large) and not read_mentions(town).unknown:
                 return town

@@ -40,9 +40,10 @@ def is_plainly_private(text: str) -> bool:
 
 
 def is_private_title(title: str) -> bool:
-    """Such as "union steward" or "cancer survivor", and not "prison officer"."""
-    is_no_job = any(noun in english_cvs.NO_JOB_NOUNS for noun in title.lower().split()[-1:])
-    return is_plainly_private(title) or (is_no_job and bool(english_cvs.SENSITIVE.search(title)))
+    """Such as "union steward" or "member of", and not "prison officer"."""
+    words = [word for word in title.lower().split() if word not in english_cvs.COMMON_WORDS]
+    is_no_job = not english_cvs.NO_JOB_NOUNS.isdisjoint(words[-1:]) and bool(english_cvs.SENSITIVE.search(title))
+    return is_plainly_private(title) or is_no_job or english_cvs.KINDS_OF_PEOPLE.issuperset(words)
 
 
 @cache
