@@ -1,7 +1,7 @@
 """The graph's taxonomy in the forms that loading and linking need, kept on disk until it changes."""
 
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,11 +12,11 @@ from cypher.core.local_files import Bundle, LocalFiles, fields_of
 from cypher.store.graph import Graph, State
 from cypher.store.taxonomy import read_concepts, read_edges
 from ingest.linking.encoder import choose_encoder
-from ingest.linking.linker import Linker
-from ingest.linking.match_index import MatchIndex, compile_index
-from ingest.linking.matcher import Matcher
 from ingest.linking.vocabulary import Vocabulary
 from ingest.record import READER_VERSION
+
+if TYPE_CHECKING:
+    from ingest.linking.linker import Linker
 
 NO_TAXONOMY = "Reading text needs a taxonomy. Run `careerkg ingest --esco download` first."
 _FILE_LAYOUT = 5
@@ -64,7 +64,11 @@ class Knowledge:
         return Vocabulary(self.concepts, self.encoder)
 
     @cached_property
-    def linker(self) -> Linker:
+    def linker(self) -> "Linker":
+        from ingest.linking.linker import Linker  # most commands read no text
+        from ingest.linking.match_index import MatchIndex, compile_index
+        from ingest.linking.matcher import Matcher
+
         def build() -> bytes:
             if not self.vocabulary.has_taxonomy:
                 raise NotReadyError(NO_TAXONOMY)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from more_itertools import chunked
 
@@ -14,15 +14,16 @@ from cypher.core.local_files import Bundle
 from cypher.store.models import Manifest
 from cypher.store.rankings import Ranked
 from ingest.linking.encoder import choose_encoder
-from ingest.linking.linker import Document, Linked, Linker
-from ingest.linking.match_index import MatchIndex
-from ingest.linking.matcher import Matcher
-from ingest.loader import LinkDocuments
 from models.ranking.embedder import Entry
 from models.ranking.index import JobIndex
 from models.ranking.model import Model
 from models.ranking.scorer import Scorer
 from models.write_back import RankBatches, rank_batches, rank_profiles
+
+if TYPE_CHECKING:  # ranking has no use for these, and they are slow to import
+    from ingest.linking.linker import Document, Linked, Linker
+    from ingest.linking.match_index import MatchIndex
+    from ingest.loader import LinkDocuments
 
 DOCUMENTS_PER_TASK = 10
 TASKS_PER_CORE = 2
@@ -39,7 +40,10 @@ def _run(build: Callable[..., Any], shared: list[Any], work: Callable[[Any, Any]
     return work(_built[key], batch)
 
 
-def _build_linker(encoder: str, index: MatchIndex) -> Linker:
+def _build_linker(encoder: str, index: "MatchIndex") -> "Linker":
+    from ingest.linking.linker import Linker
+    from ingest.linking.matcher import Matcher
+
     return Linker(Matcher(choose_encoder(encoder), index))
 
 
@@ -93,10 +97,10 @@ class Cluster:
         except self._ray.exceptions.RayError as error:
             raise CareerKGError(f"The Ray cluster failed: {str(error).strip().splitlines()[-1]}") from error
 
-    def link(self, linker: Linker, documents: Sequence[Document]) -> list[Linked]:
+    def link(self, linker: "Linker", documents: Sequence["Document"]) -> list["Linked"]:
         if self._linker is None or self._linker[0] is not linker:
             self._linker = linker, self._ray.put((linker.matcher.encoder.name, linker.matcher.index))
-        results = self._map(_build_linker, self._linker[1], Linker.link, chunked(documents, DOCUMENTS_PER_TASK))
+        results = self._map(_build_linker, self._linker[1], type(linker).link, chunked(documents, DOCUMENTS_PER_TASK))
         return [linked for some in results for linked in some]
 
     def rank(self, scorer: Scorer, batches: Iterable[list[Person]], k: int, filters: Filters) -> Iterator[list[Ranked]]:
@@ -110,9 +114,9 @@ class Cluster:
         return self._map(_build_scorer, self._ray.put(parts), work, map(with_late_concepts, batches))
 
 
-def linker(address: str | None) -> LinkDocuments:
+def linker(address: str | None) -> "LinkDocuments":
     """On the cluster at `address`, or else in this process."""
-    return Cluster(address).link if address else Linker.link
+    return Cluster(address).link if address else lambda own, documents: own.link(documents)
 
 
 def ranker(address: str | None) -> RankBatches:

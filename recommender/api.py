@@ -9,15 +9,9 @@ from cypher.core.filters import NO_FILTERS, Filters
 from cypher.core.settings import Settings
 from cypher.store.graph import Row
 from cypher.store.served import LogEntry
-from ingest.loader import Load, Source
-from ingest.readers.documents import read_document
-from ingest.reading import ReadOptions
 from recommender.actions import (
     advising,
-    corrections,
     explaining,
-    loading,
-    profiles,
     querying,
     recommending,
     rights,
@@ -43,6 +37,7 @@ from recommender.workspace import Workspace
 if TYPE_CHECKING:
     from torch_geometric.data import HeteroData
 
+    from ingest.loader import Source
     from recommender.actions.evaluating import Evaluation, Tuning
 
 File = str | Path
@@ -61,7 +56,7 @@ def _pairs(given: Pairs) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in (given.items() if isinstance(given, Mapping) else given)]
 
 
-def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list[Source]:
+def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list["Source"]:
     items = [given] if isinstance(given, str | Path) else list(given or ())
     sources: list[Source] = [Path(item) for item in items if not isinstance(item, dict)]
     if rows := [item for item in items if isinstance(item, dict)]:
@@ -72,7 +67,7 @@ def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list[Source
 class CareerKG:
     """One graph. Safe to share between threads. Every method raises a `CareerKGError` for a fault that is not a bug.
 
-    Opening a graph from an earlier release upgrades it.
+    Opening a graph from an earlier release upgrades it. Methods import what is slow to load when they are called.
     """
 
     def __init__(self, settings: Settings | None = None, *, demo: bool = False) -> None:
@@ -111,6 +106,10 @@ class CareerKG:
         ray: str | None = None,
     ) -> Summary:
         """Add or update records, from files, folders or lists of dicts. With a model, they are ranked at once."""
+        from ingest.loader import Load
+        from ingest.reading import ReadOptions
+        from recommender.actions import loading
+
         in_folder = loading.paper_files(Path(folder)) if folder else loading.PaperFiles()
         load = Load(
             esco=_paths(esco),
@@ -175,13 +174,20 @@ class CareerKG:
 
     def extract(self, file: File, *, job: bool = False) -> ProfileView:
         """What is read from a CV, or with `job` from an advert. Nothing is stored."""
+        from recommender.actions import profiles
+        from recommender.actions.reading import read_document
+
         return profiles.extract(self.workspace, read_document(Path(file)), job, str(file))
 
     def extract_text(self, text: str, *, job: bool = False) -> ProfileView:
+        from recommender.actions import profiles
+
         return profiles.extract(self.workspace, text, job)
 
     def profile(self, user: str) -> ProfileView:
         """A stored person's facts, skills and occupations. With no occupation, likely ones are marked as inferred."""
+        from recommender.actions import profiles
+
         return profiles.profile(self.workspace, user)
 
     def correct(
@@ -198,10 +204,14 @@ class CareerKG:
 
         Later loads of their record keep the correction.
         """
+        from recommender.actions import corrections
+
         corrections.correct(self.workspace, user, add, remove, occupations, _pairs(facts), _pairs(forget))
 
     def add_user(self, user: str = "", facts: Pairs = (), skills: Sequence[str] = ()) -> str:
         """Enter a person who has no CV. Returns their id, which is a random one if none is given."""
+        from recommender.actions import corrections
+
         return corrections.add_person(self.workspace, user, _pairs(facts), skills)
 
     def feedback(self, user: str, job: str, kind: str) -> None:
@@ -245,8 +255,6 @@ class CareerKG:
     def query(self, cypher: str, parameters: Mapping[str, Any] | None = None, *, write: bool = False) -> list[Row]:
         """Run Cypher, or a named query."""
         return querying.query(self.workspace, cypher, parameters or {}, write)
-
-    # The methods below import their modules when they are called, since those take seconds to load.
 
     def to_pyg(self, around: Sequence[str] | None = None, hops: int = 2) -> "HeteroData":
         """The whole graph as `HeteroData`, or everything within `hops` links of the ids in `around`."""

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
+from typing import TYPE_CHECKING
 
 from cypher.core import entities, limits
 from cypher.core.concepts import Concept
@@ -13,17 +14,17 @@ from cypher.core.errors import InputError, NotFoundError
 from cypher.store.places import count_places
 from cypher.store.records import read_person
 from cypher.store.taxonomy import count_demand, named_by_jobs
-from ingest.linking.linker import Document, Linked
 from ingest.linking.vocabulary import common_tools
 from ingest.parsing.cv.career import with_implied
-from ingest.parsing.cv.identity import find_home
-from ingest.parsing.cv.language import check_language
 from ingest.rows.placing import Surroundings
 from ingest.values.places.gazetteer import name_of
 from ingest.values.places.typed import typed_place
 from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
 from recommender.workspace import Workspace
+
+if TYPE_CHECKING:
+    from ingest.linking.linker import Linked
 
 SUGGESTIONS = 3
 NAMES_WITH_SUGGESTIONS = 5  # in one request, since each search takes a while
@@ -88,8 +89,12 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
     return subject
 
 
-def read_cv(workspace: Workspace, text: str, name: str = "") -> tuple[Linked, str, Place | None]:
+def read_cv(workspace: Workspace, text: str, name: str = "") -> tuple["Linked", str, Place | None]:
     """Also its town, as written and as read. One that could be several is none."""
+    from ingest.linking.linker import Document  # most requests have no CV
+    from ingest.parsing.cv.identity import find_home
+    from ingest.parsing.cv.language import check_language
+
     knowledge = workspace.knowledge()
     check_language(name or "The text", text, lambda: knowledge.vocabulary.languages)
     linked = knowledge.linker.link([Document("User", text, demand=count_demand(workspace.graph))])[0]

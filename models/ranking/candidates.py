@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, partial, reduce
+from functools import reduce
 
 import numpy as np
 
@@ -54,7 +54,7 @@ def find_pool(
         searched = _in_all(jobs, queries, allowed)
     size = min(size, len(allowed))
     rows, found = np.zeros((len(queries), size), np.int64), np.zeros((len(queries), size), bool)
-    passed_over = cache(partial(jobs.copies.passed_over, jobs.nearness, allowed=allowed))
+    passed_over = jobs.copies.passed_over(allowed)
     for i, (profile, (among, scores)) in enumerate(zip(profiles, searched, strict=True)):
         if profile.place.country:
             scores += config.LOCALITY_BONUS * jobs.nearness.locality(profile.place, among)

@@ -1,6 +1,10 @@
 """Jobs that are the same advert take one place in a list."""
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+
 import numpy as np
+from numpy.typing import NDArray
 
 from cypher.core.entities import Place
 from cypher.core.vectors import Integers, Mask, starts_of
@@ -8,10 +12,14 @@ from models.ranking import config
 from models.ranking.nearness import Nearness
 from models.ranking.tables import JobTable
 
+_REMEMBERED_FILTERS, _REMEMBERED_HOMES = 4, 512
+_Bits = NDArray[np.uint8]
+
 
 class Copies:
-    def __init__(self, table: JobTable) -> None:
-        self._table = table
+    def __init__(self, table: JobTable, nearness: Nearness) -> None:
+        self._table, self._nearness = table, nearness
+        self._by_home = lru_cache(_REMEMBERED_FILTERS)(self._for_homes)
         _, advert, counts = np.unique(table.adverts, return_inverse=True, return_counts=True)
         rows = np.flatnonzero((table.adverts != 0) & (counts[advert] > 1))
         # Each advert's copies stand together, with the newest first.
@@ -24,16 +32,30 @@ class Copies:
         start, end = np.searchsorted(self._adverts, [advert, advert + 1])
         return self._rows[start:end].tolist() or [row]
 
-    def passed_over(self, nearness: Nearness, home: Place, allowed: Mask) -> Mask | None:
-        """All but one allowed copy of each advert: one that anyone may apply for, the nearest, and then the newest."""
+    def passed_over(self, allowed: Mask) -> Callable[[Place], Mask | None]:
+        """For a home, all but one allowed copy of each advert. Many people share a town, so it is remembered."""
+        packed = self._by_home(np.packbits(allowed).tobytes())
+
+        def unpacked(home: Place) -> Mask | None:
+            bits = packed(home)
+            return None if bits is None else np.unpackbits(bits, count=len(allowed)).view(bool)
+
+        return unpacked
+
+    def _for_homes(self, packed: bytes) -> Callable[[Place], _Bits | None]:
+        allowed = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(self._table.adverts)).view(bool)
+        return lru_cache(_REMEMBERED_HOMES)(partial(self._hidden, allowed))
+
+    def _hidden(self, allowed: Mask, home: Place) -> _Bits | None:
+        """The copy that stays is one that anyone may apply for, the nearest, and then the newest."""
         rows: Integers = self._rows[allowed[self._rows]]
         if not len(rows):
             return None
         adverts = self._table.adverts[rows]
         sizes = np.diff(np.flatnonzero(np.r_[True, adverts[1:] != adverts[:-1], True]))
-        cost = nearness.remoteness(home, rows) + 2 * config.UNKNOWN_KM * self._table.restricted[rows]
+        cost = self._nearness.remoteness(home, rows) + 2 * config.UNKNOWN_KM * self._table.restricted[rows]
         best = np.flatnonzero(cost == np.repeat(np.minimum.reduceat(cost, starts_of(sizes)), sizes))
         hidden = np.zeros(len(allowed), bool)
         hidden[rows] = True
         hidden[rows[best[np.searchsorted(best, starts_of(sizes))]]] = False
-        return hidden
+        return np.packbits(hidden)

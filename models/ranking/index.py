@@ -121,7 +121,7 @@ class JobIndex(Index):
 
     @cached_property
     def copies(self) -> Copies:
-        return Copies(self.table)
+        return Copies(self.table, self.nearness)
 
 
 def _latest(ids: Sequence[str]) -> tuple[list[str], Integers]:
