@@ -73,9 +73,19 @@ HEADING_EXAMPLES = {
 
 # The words in which a CV from JSON or XML is written out.
 WRITTEN = {
-    **{"top": "CV", "home": "Location", "title": "Job title", "now": "present", "unfinished": "(in progress)"},
-    **{"summary": "Summary", "goals": "Objective", "history": "Experience", "education": "Education"},
-    **{"licences": "Licences", "skills": "Skills", "languages": "Languages", "other": "Projects"},
+    "top": "CV",
+    "home": "Location",
+    "title": "Job title",
+    "now": "present",
+    "unfinished": "(in progress)",
+    "summary": "Summary",
+    "goals": "Objective",
+    "history": "Experience",
+    "education": "Education",
+    "licences": "Licences",
+    "skills": "Skills",
+    "languages": "Languages",
+    "other": "Projects",
     "driving": "Driving licence",
 }
 
@@ -104,9 +114,10 @@ STREET = pattern(
     r"(?<![\w$£€.,-])\d{1,5}[A-Za-z]?,? (?:[A-Z][\w'’.-]* ){1,3}(?i:street|st|road|rd|avenue|ave|boulevard|blvd|lane|ln"
     r"|drive|dr|place|square|way|terrace|crescent|close|court|ct|gardens|grove|row|walk|hill|mews|highway|parkway)\b"
 )
-POSTCODE = pattern(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b|\b[A-Z]{2},? \d{5}(?:-\d{4})?\b|\b[A-Z]\d[A-Z] \d[A-Z]\d\b")
+_BRITISH_POSTCODE = r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b"
+POSTCODE = pattern(_BRITISH_POSTCODE + r"|\b[A-Z]{2},? \d{5}(?:-\d{4})?\b|\b[A-Z]\d[A-Z] \d[A-Z]\d\b")
 FLAT = pattern(r"(?i)(?:flat|apartment|apt\.?|unit) \d\w*,")
-BRITISH_POSTCODE = pattern(r"\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z]{2}\b")
+BRITISH_POSTCODE = pattern(_BRITISH_POSTCODE)
 BRITAIN = "UK"
 PHONE = pattern(
     r"(?<![\w/.-])(?!\(?\d\d?[./ -](?:\d\d?[./ -])?(?:19|20)\d\d\b)"

@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import suppress
 from datetime import date
 from typing import Any
+
+import orjson
 
 from cypher.core.entities import EDUCATION, LEVELS
 from cypher.core.facts import Fact, FactKind, years_fact
@@ -63,15 +65,10 @@ def _items(column: str, value: Any) -> list[Any]:
 def _listed_roles(text: str) -> list[Any]:
     """A spreadsheet's cell may hold the JSON list."""
     if text.startswith("[{"):
-        import orjson
-
-        try:
+        with suppress(orjson.JSONDecodeError):
             return list(orjson.loads(text))
-        except orjson.JSONDecodeError:
-            pass
-    text = (
-        RANGE.sub(r"\g<0>;", text) if len(RANGE.findall(text)) > 1 and not re.search(r"[;|\n]|^\W*\d", text) else text
-    )
+    if len(RANGE.findall(text)) > 1 and not re.search(r"[;|\n]|^\W*\d", text):  # only their dates part them
+        text = RANGE.sub(r"\g<0>;", text)
     return [part.strip(" ,") for part in re.split(r"[;|\n]", text) if re.search(r"\w", part)]
 
 
@@ -137,13 +134,13 @@ def _role(value: Any) -> Iterator[Fact]:
     if period.start and period.end and period.start[:4] > period.end[:4]:
         period = Period(period.end, period.start)
     if title and not is_plainly_private(title):
-        yield replace(Fact("role", title, title, basis="column"), start=period.start, end=period.end)
+        yield Fact("role", title, title, basis="column", start=period.start, end=period.end)
 
 
 def _day(value: Any) -> str | None:
     text = one_line(value)
     if not text or re.fullmatch(english_cvs.PRESENT, text, re.I):
         return None
-    if found := POINT.search(text.partition("T0")[0]):
+    if found := POINT.search(re.sub(r"(?<=\d)T\d.*", "", text)):
         return date_of(found[0])
     raise UnreadableFactError("role", text)
