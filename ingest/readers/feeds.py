@@ -41,21 +41,23 @@ def _board_name(url: Any, host: str) -> str | None:
     return " ".join(re.split("-|%20", found[1])).title() if found else None
 
 
+def _amounts(ranges: list[Any], end: str) -> list[float]:
+    cents = (number(at(one, end)) for one in ranges)
+    return [amount / 100 for amount in cents if amount]
+
+
 def _greenhouse(job: Row) -> Row:
     ranges = each(job.get("pay_input_ranges"))
     currency = at(ranges, "currency_type")
-    cents = [
-        at(one, end) for one in ranges if at(one, "currency_type") == currency for end in ("min_cents", "max_cents")
-    ]
-    amounts = [amount / 100 for amount in map(number, cents) if amount]
+    comparable = [one for one in ranges if at(one, "currency_type") == currency]
     custom = {str(at(field, "name")).lower(): at(field, "value") for field in each(job.get("metadata"))}
     return {
         "id": job.get("id"),
         "title": job.get("title"),
         "description": job.get("content"),
         "location": at(job, "location", "name"),
-        "salary_min": min(amounts, default=None),
-        "salary_max": max(amounts, default=None),
+        "salary_min": min(_amounts(comparable, "min_cents"), default=None),
+        "salary_max": max(_amounts(comparable, "max_cents"), default=None),
         "salary_period": at(ranges, "title"),
         "currency": currency,
         "employment_type": custom.get("employment type"),

@@ -22,6 +22,7 @@ DATES = {"closes": "closing date", "posted": "posting date"}
 LONGEST_NAME = 300  # characters
 LONGEST_FIRST_LINE = 200
 _LINK = pattern(r"(?i)(?:https?://[^\s/]|mailto:|(www\.))[^\x00-\x1f]*")
+_COUNT = pattern(r"(?![-−]\d)\D*?([1-9]\d{0,2}[,.\s]\d{3}|\d{1,6})(?:[.,]0{1,2})?(?![\d.,]|[kK]\b)\D*")
 _ERRORS = "|".join(re.escape(status.phrase) for status in HTTPStatus if status >= HTTPStatus.BAD_REQUEST)
 _ERROR_TITLE = pattern(rf"(?i)(?:HTTP\S* |error:? )*(?:[45]\d\d\W*)?(?:{_ERRORS}|{english.ERROR_TITLES})\W*(?:\d+\W*)?")
 
@@ -116,8 +117,8 @@ def _positions(cells: Cells, doubts: list[str]) -> int | None:
     text = cells.text.get("positions")
     if text is None:
         return None
-    if found := re.fullmatch(r"\D*?(\d{1,6})(?:[.,]0{1,2})?(?![\d.,])\D*", text):
-        return int(found[1]) or None
+    if found := _COUNT.fullmatch(text):
+        return int(re.sub(r"\D", "", found[1])) or None
     if text.lower() not in english.NUMBERS:
         doubts.append(f"{text[:QUOTED]!r} is not a number of positions, so that is unknown.")
     return english.NUMBERS.get(text.lower())

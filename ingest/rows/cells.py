@@ -9,6 +9,7 @@ from typing import Any
 from ingest.languages import english
 from ingest.readers import feeds, job_posting, resumes
 from ingest.readers.columns import Columns, describe, normal
+from ingest.readers.rich_text import plain_text
 from ingest.record import digest_of_cells
 from ingest.values.cells import cell, names, number
 
@@ -31,6 +32,8 @@ class Cells:
     @classmethod
     def of(cls, where: str, digest: str, values: dict[str, Any], **more: Any) -> "Cells":
         text = {name: text for name, value in values.items() if name not in LISTS and (text := cell(value))}
+        # Feeds write pay as HTML too, and "&#163;" is no amount.
+        text |= {name: plain_text(text[name]).strip() for name in (*AMOUNTS, "currency") if name in text}
         return cls(where, digest, values, text, **more)
 
 

@@ -1,12 +1,15 @@
 """Where and on what terms a job is offered, or a person wants to work."""
 
+import re
 from collections.abc import Sequence
+from datetime import date
 
 from cypher.core.entities import Conditions, Pay, Place, Side
 from ingest.languages import english
 from ingest.rows.cells import AMOUNTS, Cells
 from ingest.rows.placing import Address, Placed, as_written
 from ingest.values import terms
+from ingest.values.cells import number
 from ingest.values.pay import Cell, is_plausible, parse_pay, stated_currency
 from ingest.values.places import gazetteer
 from ingest.values.places.areas import Kind
@@ -15,6 +18,7 @@ from ingest.values.places.names import addresses as split_addresses
 from ingest.values.places.settling import Context, narrow, settle
 
 QUOTED = 60  # characters of a cell, in a message
+_SPREADSHEET_ERROR = re.compile(r"#+|#[A-Z/0]+[!?]")
 
 
 def currency_hint(cells: Cells) -> str | None:
@@ -42,7 +46,15 @@ def read_conditions(
         employment_types=_types(cells, title, doubts),
         pay=_pay(cells, gazetteer.currency_of(places[0].country) if places else None, doubts),
     )
-    return conditions, _place_doubts(written, placed, conditions) + doubts
+    return conditions, _place_doubts(written, placed, conditions) + _point_doubts(cells) + doubts
+
+
+def _point_doubts(cells: Cells) -> list[str]:
+    return [
+        f"{cells.text[name][:QUOTED]!r} is not a {name}, so the coordinates are left out."
+        for name in ("latitude", "longitude")
+        if name in cells.text and number(cells.text[name]) is None
+    ]
 
 
 def _place_doubts(written: str, placed: Placed, conditions: Conditions) -> list[str]:
@@ -116,7 +128,11 @@ def _types(cells: Cells, title: str, doubts: list[str]) -> tuple[str, ...]:
 def _pay(cells: Cells, local: str | None, doubts: list[str]) -> Pay:
     def amount(name: str) -> Cell:
         value = cells.values.get(name)
-        return value if isinstance(value, float) else cells.text.get(name, "")
+        written = cells.text.get(name, "")
+        if isinstance(value, date) or _SPREADSHEET_ERROR.fullmatch(written):  # a spreadsheet makes a date of "10-12"
+            doubts.append(f"{written[:QUOTED]!r} is not an amount, so it is left out of the pay.")
+            return ""
+        return value if isinstance(value, float) else written
 
     if cells.text.keys().isdisjoint(AMOUNTS):
         return Pay()

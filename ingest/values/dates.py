@@ -1,70 +1,147 @@
 """Dates as people write them."""
 
 import re
+import unicodedata
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, datetime, timedelta
 from functools import lru_cache
+from typing import NamedTuple
 
 from ingest.languages import english
 
-_NUMERIC = re.compile(r"(?<![\d/.:\-])(\d{1,2})([/.\- ])\s?(\d{1,2})\2\s?(\d{4}|\d{2})(?![\d/:\-]|\.\d)")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|[T ]\d)")
+ORDERS = ("dmy", "mdy")
+MIXED = "mixed"  # the order of a file that has dates both ways round
+EARLIEST_YEAR = 2000  # an earlier one is a misprint, or a program's empty date such as 1899-12-30
 _LONGEST = 60  # characters
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|T\d| \d\d?:)")
+_YEAR_FIRST = re.compile(r"\D*(?:\d{8}|\d{4}\D+\d\d?\D+\d\d?)\D*")
+_YEAR_LAST = re.compile(r"\D*(?P<date>(?P<first>\d\d?)(?P<mark>\W+)(?P<second>\d\d?)\W+(?P<year>\d{4}|\d\d))\D*")
+_DAY_AND_YEAR = re.compile(r"\D*\d{1,4}\D+\d{1,4}\D*")
+_DOTTED_TIME = re.compile(r"(?<![\d./:\-])(\d\d?)\.(\d\d)(?![\d./\-])")
+_TIME = re.compile(
+    r"(?i)(?:(?<!\d)\d\d?(?::\d\d)+(?:[.,]\d+)?|(?<!\d)\d\d?(?= ?(?:[ap]\.?m|h)\b)|(?<=\d)T\d{4,6})"
+    r"(?:[ a-z]*[+-]\d\d?(?::?\d\d)?)?"  # its offset from UTC
+)
 
 
 class AmbiguousDateError(ValueError):
     """The day and the month could be either way round."""
 
 
+class _Readings(NamedTuple):
+    """The days that three numbers such as 01/02/2027 can mean. Any other text has none."""
+
+    by_order: dict[str, date]
+    has_dots: bool = False
+
+    @property
+    def is_ambiguous(self) -> bool:
+        return len(set(self.by_order.values())) > 1
+
+
 def date_order(values: Iterable[str]) -> str | None:
-    """Either "dmy" or "mdy", if the values of a column allow only one of them."""
-    orders = set()
-    for value in values:
-        if match := _NUMERIC.search(value[:_LONGEST]):
-            first, second = int(match[1]), int(match[3])
-            if 12 < first <= 31 or match[2] == ".":
-                orders.add("dmy")
-            if 12 < second <= 31:
-                orders.add("mdy")
-    return orders.pop() if len(orders) == 1 else None
+    """The order that a file's dates show: "dmy", "mdy", MIXED, or None if none of them shows one."""
+    readings = [_readings(value) for value in values]
+    telling = [each for each in readings if len(each.by_order) == 1]
+    orders = {order for each in telling for order in each.by_order}
+    has_open_dots = any(each.has_dots and each.is_ambiguous for each in readings)
+    if orders and has_open_dots and not any(each.has_dots for each in telling):
+        orders.add("dmy")  # 04/25/2031 does not show that 03.04.2031 is month first
+    if len(orders) > 1:
+        return MIXED
+    return next(iter(orders), None)
 
 
 def is_ambiguous(text: str) -> bool:
-    numeric = _NUMERIC.search(text[:_LONGEST])
-    if not numeric or date_order([text]):
-        return False
-    return int(numeric[1]) != int(numeric[3]) and max(int(numeric[1]), int(numeric[3])) <= 12
+    """Whether the order of its file can change its meaning."""
+    return _readings(text).is_ambiguous
 
 
 @lru_cache(maxsize=4096)
 def parse_date(text: str, order: str | None = None) -> date | None:
-    """None where the text says that there is no date. Raises ValueError where it is not a whole date."""
+    """None where the text says that there is no date. Raises ValueError where it is not a whole date.
+
+    With no order, a date with dots is day first.
+    """
     if not text or english.NO_DATE.fullmatch(text):
         return None
-    if re.fullmatch(r"[3-7]\d{4}(\.\d+)?", text):
-        return _SPREADSHEET_EPOCH + timedelta(days=int(float(text)))
-    if re.fullmatch(r"1\d{9}(\d{3})?", text):
-        return date(1970, 1, 1) + timedelta(seconds=int(text[:10]))
     if len(text) > _LONGEST:
         raise ValueError(text)
-    if not order and is_ambiguous(text):
+    readings = _readings(text)
+    if not readings.by_order:
+        return _unordered(_tidied(text))
+    if not readings.is_ambiguous:
+        return next(iter(readings.by_order.values()))
+    if order is None and readings.has_dots:
+        order = "dmy"
+    if order not in ORDERS:
         raise AmbiguousDateError(text)
-    numeric, order = _NUMERIC.search(text), order or date_order([text])
-    if iso := _ISO.match(text):
-        return date.fromisoformat(iso[0])
+    return readings.by_order[order]
+
+
+def _tidied(text: str) -> str:
+    return _DOTTED_TIME.sub(r"\1:\2", " ".join(unicodedata.normalize("NFKC", text).split()))
+
+
+@lru_cache(maxsize=4096)
+def _readings(text: str) -> _Readings:
+    text = _tidied(text[:_LONGEST])
+    numeric = _YEAR_LAST.fullmatch(_TIME.sub(" ", text))
+    if numeric is None:
+        return _Readings({})
+    by_order = {}
+    for order in ORDERS:
+        with suppress(ValueError):
+            by_order[order] = _in_order(text, numeric, order)
+    return _Readings(by_order, has_dots=numeric["mark"].strip() == ".")
+
+
+def _in_order(text: str, numeric: re.Match[str], order: str) -> date:
+    form = "%d %m" if order == "dmy" else "%m %d"
+    year = "%Y" if len(numeric["year"]) == 4 else "%y"
+    day = datetime.strptime(" ".join(numeric.group("first", "second", "year")), f"{form} {year}").date()
+    if _spelt(text.replace(numeric["date"], day.isoformat())) != day:  # the words around it are not a date's
+        raise ValueError(text)
+    return day
+
+
+def _unordered(text: str) -> date:
+    """A date that needs no order: a count of days or seconds, one with its year first, or one that names its month."""
+    if re.fullmatch(r"[3-7]\d{4}([.,]\d+)?", text):
+        return _SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
+    if re.fullmatch(r"1\d{9}(\d{3})?(\.\d+)?", text):
+        return date(1970, 1, 1) + timedelta(seconds=int(text[:10]))
+    # dateutil finds a use for any further number, and would take the 12 of "4 March at 12" for a year.
+    bare = re.sub(r"(?i)\bat \d\d?$", "", _TIME.sub(" ", text))
+    if not (_YEAR_FIRST.fullmatch(bare) or _DAY_AND_YEAR.fullmatch(bare)):
+        raise ValueError(text)
+    return _spelt(text)
+
+
+def _spelt(text: str) -> date:
+    iso = _ISO.match(text)
+    day = date.fromisoformat(iso[0]) if iso else _by_dateutil(text)
+    if day.year < EARLIEST_YEAR:
+        raise ValueError(text)
+    return day
+
+
+def _by_dateutil(text: str) -> date:
     from dateutil.parser import parse
 
     # A part that the text lacks comes from the default, so two defaults show that it is missing.
     with warnings.catch_warnings(action="ignore"):
         try:
-            readings = {
-                parse(text, dayfirst=bool(numeric) and order == "dmy", default=default, ignoretz=True).date()
+            days = {
+                parse(text, default=default, ignoretz=True).date()
                 for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
             }
         except ArithmeticError as error:
             raise ValueError(text) from error
-    if len(readings) > 1:
+    if len(days) > 1:
         raise ValueError(text)
-    return readings.pop()
+    return days.pop()

@@ -102,9 +102,9 @@ def _read(cell: Cell) -> _Offer:
     """The first amount that is pay itself, and one marked as money before one that is not."""
     if not isinstance(cell, str):
         return _Offer([float(cell)] if 0 <= cell < math.inf else [])
-    text = unicodedata.normalize("NFKC", cell[:_LONGEST])
-    if re.fullmatch(r"\d+(\.\d+)?[eE][+-]?\d\d?", text):
-        return _Offer([float(text)])
+    text = _tidied(cell)
+    if re.fullmatch(r"\d+([.,]\d+)?[eE][+-]?\d\d?", text):
+        return _Offer([float(text.replace(",", "."))])
     if re.fullmatch(r"-\d+(\.0+)?", text):  # a placeholder
         return _Offer([])
     has_words = bool(re.search(r"[^\W\d]{4}|[^\W\d]\d", text))
@@ -135,6 +135,12 @@ def _read(cell: Cell) -> _Offer:
     if tops and len(first.amounts) == 1 and not first.is_top and not english.ON_TARGET.search(text):
         return first._replace(amounts=[*first.amounts, tops[-1].amounts[-1]])
     return first
+
+
+def _tidied(cell: str) -> str:
+    """With one kind of hyphen, single spaces, and none after the comma of "£30, 000"."""
+    text = re.sub("[\u2010\u2012\u2015\u2212]", "-", unicodedata.normalize("NFKC", cell[:_LONGEST]))
+    return re.sub(r"(?<=\d), (?=000\b)", ",", re.sub(" {2,}", " ", text))
 
 
 def _is_lpa(amount: re.Match[str]) -> bool:

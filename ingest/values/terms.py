@@ -32,7 +32,7 @@ def _by_hours(text: str) -> str | None:
 @lru_cache(maxsize=4096)
 def employment_types(cells: str, title: str = "") -> tuple[str, ...]:
     """Each line of `cells` is a cell. The title gives the hours, or the kind of contract, where they give none."""
-    items = re.split(r"[\n,;]", cells[:_LONGEST])
+    items = re.split(r"[\n,;]", re.sub(r"(?<=\d),(?=\d)", ".", cells[:_LONGEST]))  # "0,5 FTE" is one item
     stated = {name for item in items for name in _types_in(item, english.EMPLOYMENT_TYPES)}
     if stated.isdisjoint(_HOURS):
         stated.update(filter(None, map(_by_hours, items)))

@@ -254,3 +254,11 @@ def test_pay_for_half_a_month_is_read_by_the_month(tmp_path):
     pay = {"min": 2000, "max": 2500, "currency": "USD", "interval": "semi-month-salary"}
     (path := tmp_path / "lever.json").write_text(json.dumps([LEVER | {"salaryRange": pay}]))
     assert read(path)[0][0].conditions.pay == (4000, 5000, "month", "USD")
+
+
+def test_a_greenhouse_range_with_only_a_top_has_no_bottom(tmp_path):
+    ranges = [{"min_cents": None, "max_cents": 4_200_000, "currency_type": "GBP"}]
+    path = tmp_path / "board.json"
+    path.write_text(json.dumps({"jobs": [GREENHOUSE | {"pay_input_ranges": ranges}]}))
+    (job,), _ = read(path)
+    assert job.conditions.pay == Pay(None, 42000, "year", "GBP")

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cypher.core.entities import Pay
-from ingest.values.dates import AmbiguousDateError, date_order, parse_date
+from ingest.rows.adverts import UndecidedDateError
+from ingest.values.dates import MIXED, AmbiguousDateError, date_order, parse_date
 from ingest.values.pay import parse_pay
 from tests.ingest.reading import read_rows
 
@@ -23,10 +24,65 @@ def test_an_ambiguous_date_is_not_guessed():
         parse_date("01/02/2027")
     assert parse_date("5pm 05/02/2027", "dmy") == date(2027, 2, 5)
     assert date_order(["01/02/2027", "25/02/2027"]) == "dmy"
-    assert date_order(["02/25/2027", "25/02/2027"]) is None
+    assert date_order(["02/25/2027", "25/02/2027"]) == MIXED
 
 
-@pytest.mark.parametrize("text", ["Apply by email", "March", "3", "March 2027", "31/31/2027"])
+@pytest.mark.parametrize(
+    "text", ["05 / 06 / 2031", "5 - 6 - 31", "05/06 2031", "05\xa006\xa02031", "Thu-05/06/2031", "05/06/2031-17:00"]
+)
+def test_the_order_counts_whatever_stands_between_and_around_the_numbers(text):
+    assert (parse_date(text, "dmy"), parse_date(text, "mdy")) == (date(2031, 6, 5), date(2031, 5, 6))
+    with pytest.raises(AmbiguousDateError):
+        parse_date(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "17.00 5 June 2031",
+        "05.06.2031 17.00",
+        "5 June 2031 at 5pm",
+        "Thu, 05 Jun 2031 23:30:00 -0500",
+        "2031-06-05 09:00:00.250+01",
+        "20310605T090000Z",
+    ],
+)
+def test_a_time_is_no_part_of_the_date(text):
+    assert parse_date(text) == date(2031, 6, 5)
+
+
+@pytest.mark.parametrize(
+    ("other", "closes"),
+    [("", date(2031, 6, 5)), ("28/05/2031", date(2031, 6, 5)), ("04.28.2031", date(2031, 5, 6))],
+)
+def test_a_date_with_dots_is_day_first_unless_its_file_shows_otherwise(other, closes):
+    jobs, warnings = read_rows([{"closes": "05.06.2031"}, {"closes": other}])
+    assert (jobs[0].advert.closes, warnings) == (closes, [])
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        ["05.06.2031", "04/28/2031"],
+        ["05.06.2031", "04.28.2031", "28.04.2031"],
+        ["05/06/2031", "01.02.2031"],
+        ["05/06/2031", "30/02/2031"],
+        ["05/06/2031", "see notice 14-1-22"],
+    ],
+    ids=str,
+)
+def test_a_file_that_does_not_show_its_order_is_asked_for_it(column):
+    with pytest.raises(UndecidedDateError, match=r"record 1: .*--date-order"):
+        read_rows([{"closes": text} for text in column])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("Apply by email", "March", "3", "March 2027", "31/31/2027", "5 June 17.00", "5 June at 12", "050631"),
+        *("10 11 June 2031", "2031-06-05 2031-07-08", "25/06/203", "1899-12-30", "0001-01-01T00:00:00"),
+    ],
+)
 def test_prose_and_parts_are_not_dates(text):
     with pytest.raises(ValueError):
         parse_date(text)
@@ -45,6 +101,11 @@ def test_prose_and_parts_are_not_dates(text):
         ("Up to £60k", Pay(None, 60000, "year", "GBP")),
         ("0-35000", Pay(None, 35000, "year")),
         ("50-95", Pay(50, 95)),
+        ("4,1E+04", Pay(41000, 41000, "year")),
+        ("£21,000 \u2212 £24,000", Pay(21000, 24000, "year", "GBP")),
+        ("£21,000\u2011£24,000", Pay(21000, 24000, "year", "GBP")),
+        ("£21, 000", Pay(21000, 21000, "year", "GBP")),
+        ("£14  per  hour", Pay(14, 14, "hour", "GBP")),
         ("3.2E+04", Pay(32000, 32000, "year")),
         ("£30,000 plus monthly bonus", Pay(30000, 30000, "year", "GBP")),
         ("£35,000 (37.5 hour week)", Pay(35000, 35000, "year", "GBP")),
@@ -98,6 +159,10 @@ def test_any_text_gives_ordered_pay(text):
         ({"salary": {"min": 30000, "max": 40000, "currency": "EUR"}}, Pay(30000, 40000, "year", "EUR")),
         ({"salary": [30000, 40000]}, Pay(30000, 40000, "year")),
         ({"salary": "£30,000 - £40,000", "salary_min": 30000}, Pay(30000, 40000, "year", "GBP")),
+        ({"salary": "&#163;21,000 &ndash; &#163;24,000"}, Pay(21000, 24000, "year", "GBP")),
+        ({"salary": "<b>£14</b>&nbsp;per hour"}, Pay(14, 14, "hour", "GBP")),
+        ({"salary": "#VALUE!"}, Pay()),
+        ({"salary": date(2031, 10, 12)}, Pay()),
         ({"Salary (£k)": "45"}, Pay(45000, 45000, "year", "GBP")),
         ({"salary": "£32,000", "pay frequency": "Monthly"}, Pay()),
     ],
@@ -148,6 +213,7 @@ def test_remote(cells, remote):
         ({"contract type": "Permanent", "hours": "16"}, ("part-time",)),
         ({"type": "Permanent", "hours": "Mon-Fri 9-5, 8 hour shifts"}, ("full-time",)),
         ({"type": "Permanent, 0.5 FTE"}, ("part-time",)),
+        ({"type": "Permanent, 0,6 FTE"}, ("part-time",)),
         ({"type": "fulltime, contract"}, ("contract", "full-time")),
         ({"title": "Contract Manager"}, ()),
         ({"title": "Volunteer Coordinator"}, ()),
@@ -171,3 +237,16 @@ def test_an_ambiguous_posting_date_is_settled_by_the_closing_dates_or_named():
     assert job.advert.posting.posted == date(2031, 4, 3)
     (job,), (warning,) = read_rows([{"posted": "03/04/2031"}])
     assert (job.advert.posting.posted, "--date-order" in warning) == (None, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "count"), [("1,500", 1500), ("1.500", 1500), ("1 500", 1500), ("3.0", 3), ("-1", None), ("2k", None)]
+)
+def test_positions_are_counted_or_named(text, count):
+    (job,), warnings = read_rows([{"positions": text}])
+    assert (job.advert.posting.positions, bool(warnings)) == (count, count is None)
+
+
+def test_coordinates_that_are_not_numbers_are_named():
+    (job,), (warning,) = read_rows([{"location": "Derby, UK", "latitude": "about 53", "longitude": "-1.5"}])
+    assert (job.conditions.place.city, "'about 53' is not a latitude" in warning) == ("Derby", True)
