@@ -138,9 +138,11 @@ def _read(cell: Cell) -> _Offer:
 
 
 def _tidied(cell: str) -> str:
-    """With one kind of hyphen, single spaces, and none after the comma of "£30, 000"."""
+    """With one kind of hyphen, single spaces, and only those commas and dots within an amount that belong to it."""
     text = re.sub("[\u2010\u2012\u2015\u2212]", "-", unicodedata.normalize("NFKC", cell[:_LONGEST]))
-    return re.sub(r"(?<=\d), (?=000\b)", ",", re.sub(" {2,}", " ", text))
+    text = re.sub(r"(?<=\d), (?=000\b)", ",", re.sub(" {2,}", " ", text))  # "£30, 000"
+    text = re.sub(r"(?<=\d{4}), ?(?=\d{4})", " - ", text)  # "30000,35000"
+    return re.sub(r"(?<![\w.])\.(?=\d+[kKmM]\b)", "0.", text)
 
 
 def _is_lpa(amount: re.Match[str]) -> bool:

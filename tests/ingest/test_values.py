@@ -250,3 +250,11 @@ def test_positions_are_counted_or_named(text, count):
 def test_coordinates_that_are_not_numbers_are_named():
     (job,), (warning,) = read_rows([{"location": "Derby, UK", "latitude": "about 53", "longitude": "-1.5"}])
     assert (job.conditions.place.city, "'about 53' is not a latitude" in warning) == ("Derby", True)
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [("30000,35000", 30_000, 35_000), ("£.5k a week", 500, 500), ("1234,50 a month", 1234.5, 1234.5)],
+)
+def test_a_comma_or_a_dot_belongs_to_an_amount_only_where_it_can(text, low, high):
+    assert parse_pay(text, local="GBP")[:2] == (low, high)
