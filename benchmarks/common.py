@@ -1,5 +1,6 @@
 """What the benchmarks share: the real data, graphs that hold it, timing and tables."""
 
+import json
 import os
 import statistics
 import tempfile
@@ -9,14 +10,18 @@ from pathlib import Path
 
 from cypher.core.settings import Settings
 from cypher.local.server import LocalServer
+from models.training.snapshot import read_snapshot
 from recommender import CareerKG
 
 DATA = Path(os.environ.get("CAREERKG_DATA", Path(__file__).parents[2] / "shared" / "data"))
 ESCO = [DATA / "esco" / "esco-1.1.1-en.zip", DATA / "esco" / "esco-1.1.1-relations.zip"]
+SEEDS = (0, 1, 2)
 FILES = {
     "esco": {},
     "linked": {"folder": DATA / "linked"},
     "text": {"users": DATA / "text" / "cvs.jsonl", "jobs": DATA / "text" / "jobs.jsonl"},
+    "reach": {"users": DATA / "reach" / "cvs.jsonl", "jobs": DATA / "text" / "jobs.jsonl"},
+    "board": {"users": DATA / "board" / "people.jsonl", "jobs": DATA / "board" / "jobs.jsonl"},
 }
 
 
@@ -38,7 +43,20 @@ def home(name=None):
 def real_graph(name):
     with home(name) as settings, CareerKG(settings) as kg:
         kg.ingest(esco=ESCO, **FILES[name])
+        if name == "board":
+            kg.feedback_file(DATA / "board" / "events.csv")
         yield kg
+
+
+def real_snapshot(name):
+    """What training reads of that graph, and its encoder."""
+    with real_graph(name) as kg:
+        knowledge = kg.workspace.knowledge()
+        return read_snapshot(kg.workspace.graph, knowledge), knowledge.encoder
+
+
+def records(path):
+    return {record["id"]: record for record in map(json.loads, path.read_bytes().splitlines())}
 
 
 def timed(work):

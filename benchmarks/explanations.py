@@ -28,7 +28,7 @@ def exact_shapley(game):
 
 def game_for(scorer, profile):
     scored = scorer.score([profile], scorer.eligible(Filters()))
-    return Game(scorer, profile, scored.pool, scorer.lists(scored, 5)[0].rows.tolist())
+    return Game(scorer, profile, scorer.lists(scored, 5)[0].rows.tolist())
 
 
 def path_exists(kg, path):

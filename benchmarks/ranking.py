@@ -1,54 +1,52 @@
-"""Held-role nDCG@10, baselines and the ablation: python -m benchmarks.ranking."""
+"""What each stage adds, on each real set: python -m benchmarks.ranking."""
 
 import copy
-import json
 from dataclasses import replace
 
-import bm25s
 import numpy as np
 import torch
-from sklearn.feature_extraction.text import TfidfVectorizer
 from torch_geometric.utils import k_hop_subgraph
 
-from benchmarks.common import DATA, median_seconds, real_graph, table
+from benchmarks.baselines import text_scores
+from benchmarks.board import Board, with_defaults
+from benchmarks.common import DATA, SEEDS, median_seconds, real_snapshot, records, table
 from cypher.core.hashing import shuffled
-from cypher.core.vectors import unit
 from ingest.readers.qrels import read_qrels
 from models.evaluation.metrics import measure
-from models.evaluation.relevance import labelled_task
+from models.evaluation.relevance import Task, labelled_task
 from models.evaluation.runs import baseline_runs, own_run
 from models.ranking.config import OVERLAP_STEPS
-from models.ranking.features import COSINE
 from models.ranking.index import JobIndex
-from models.ranking.items import Batch, encode_people
-from models.ranking.lists import build_lists
+from models.ranking.items import OCCUPATION, SKILL, Batch, encode_people
 from models.ranking.scorer import Scorer
 from models.training.pipeline import train_model
-from models.training.q_learning import duplicate_penalty, reward_weights
+from models.training.q_learning import duplicate_penalty
 from models.training.recipe import Recipe
-from models.training.snapshot import read_snapshot
 
-SEEDS = (0, 1, 2)
-QRELS = read_qrels(DATA / "qrels.tsv")
+SETS = {"reach": "Within reach", "board": "Job board", "text": "Hidden title, text", "linked": "Hidden title, linked"}
 
 
-def judge(scorer, users, run=None):
-    task, allowed = labelled_task(scorer.jobs, users, QRELS), scorer.jobs.everything()
+def task_of(name, snapshot, jobs):
+    if name == "board":
+        board = Board(snapshot)
+        return Task("views", board.people, board.qrels, board.viewed)
+    return labelled_task(jobs, snapshot.users, read_qrels(DATA / ("reach" if name == "reach" else "") / "qrels.tsv"))
+
+
+def judge(scorer, task, run=None):
+    allowed = scorer.jobs.everything()
     measures = measure(scorer, task, run or own_run(scorer, task, 10, allowed), 10, allowed)
     return measures["ndcg"]["mean"], measures["near_duplicates"]
 
 
-def other_orders(scorer, users):
-    pool, features = scorer.shortlist(scorer.profiles(users), scorer.jobs.everything())
-    reward = features @ reward_weights(scorer.model.fit.features)
-    penalty = duplicate_penalty(np.linspace(0, 1, OVERLAP_STEPS + 1))
-    for name, fits, redundancy in (
-        ("Without Q-learning: greedy on the same reward", reward, penalty),
-        ("Without Q-learning: the reward, no redundancy", reward, 0 * penalty),
-        ("Without Q-learning: plain cosine order", features[..., scorer.model.fit.features.index(COSINE)], 0 * penalty),
-    ):
-        rankings = build_lists(scorer.jobs, pool, fits, redundancy, 10)
-        yield name, judge(scorer, users, {u.id: r.rows.tolist() for u, r in zip(users, rankings, strict=True)})
+def with_redundancy(scorer, redundancy):
+    return replace(scorer, model=replace(scorer.model, redundancy=redundancy))
+
+
+def without_checks(scorer):
+    fit = scorer.model.fit
+    weights = fit.weights | {each.name: 0 for each in fit.features if each.stands_alone and not each.is_learnt}
+    return replace(scorer, model=replace(scorer.model, fit=replace(fit, weights=weights)))
 
 
 def with_teacher(trained, jobs):
@@ -68,7 +66,7 @@ def student_speed(trained, users):
     profiles = [profile for profile in trained.scorer.profiles(users[:50]) if profile.items]
     cases = []
     for profile in profiles:
-        items = [item for item in profile.items if item.row >= 0]
+        items = [item for item in profile.items if item.kind in (SKILL, OCCUPATION) and item.row >= 0]
         nodes, inner, own, _ = k_hop_subgraph([i.row for i in items], 1, edges, relabel_nodes=True, directed=True)
         cases.append((features[nodes], inner, own, torch.tensor([i.weight for i in items])))
 
@@ -82,73 +80,64 @@ def student_speed(trained, users):
     )
 
 
-def one_seed(snapshot, encoder, seed):
-    trained, users = train_model(snapshot, encoder, Recipe(), seed), snapshot.users
-    yield "careerkg", judge(trained.scorer, users)
-    yield "The teacher in place of the student", judge(with_teacher(trained, snapshot.jobs), users)
+def variants(trained, snapshot, encoder, seed):
+    """Each a name and a scorer."""
+    ours = trained.scorer
+    yield "careerkg", ours
+    yield "The teacher in place of the student", with_teacher(trained, snapshot.jobs)
     for name, recipe in (
         ("Without TransE", Recipe(transe=None)),
+        ("Without roles, career moves and events in TransE and the GAT", Recipe(careers=False)),
         ("Without the GAT's attention layer", Recipe(attention=False)),
         ("Without the GAT: text vectors, untrained", Recipe(attention=False, teacher_steps=0)),
     ):
-        yield name, judge(train_model(snapshot, encoder, recipe, seed).scorer, users)
-    yield from other_orders(trained.scorer, users)
+        yield name, train_model(snapshot, encoder, recipe, seed).scorer
+    penalty = duplicate_penalty(np.linspace(0, 1, OVERLAP_STEPS + 1))
+    yield "Without weights from events", with_defaults(ours)
+    yield "Without Q-learning of lists: greedy on the same reward", with_redundancy(ours, penalty)
+    yield "Without redundancy", with_redundancy(ours, 0 * penalty)
+    yield "Without checks", without_checks(ours)
     early = set(shuffled([job.id for job in snapshot.jobs])[::2])
-    model = train_model(
-        replace(snapshot, users=[], jobs=[j for j in snapshot.jobs if j.id in early]), encoder, Recipe(), seed
-    ).scorer.model
-    yield (
-        "All people and half the jobs added after training",
-        judge(scorer_for(model, snapshot.jobs), users),
-    )
-    if seed == SEEDS[0]:
-        print(f"The student encodes a profile {student_speed(trained, users):.0f} times as fast as the teacher.")
-        task = labelled_task(trained.scorer.jobs, users, QRELS)
-        runs = baseline_runs(trained.scorer, task, 10, np.ones(len(snapshot.jobs), bool), {})
-        yield from ((name.capitalize(), judge(trained.scorer, users, run)) for name, run in runs.items())
-        if any(link.evidence for link in users[0].skills):
-            yield from text_search(trained.scorer, users, encoder)
+    before = replace(snapshot, users=[], jobs=[job for job in snapshot.jobs if job.id in early])
+    late = scorer_for(train_model(before, encoder, Recipe(), seed).scorer.model, snapshot.jobs)
+    yield "All people, their events and half the jobs added after training", late
 
 
-def text_search(scorer, users, encoder):
-    cvs, jobs = (
-        {r["id"]: r for r in map(json.loads, (DATA / "text" / n).read_bytes().splitlines())}
-        for n in ("cvs.jsonl", "jobs.jsonl")
-    )
-    queries, titles = [cvs[user.id]["text"] for user in users], [jobs[id_]["title"] for id_ in scorer.jobs.ids]
-    adverts = [f"{jobs[id_]['title']}\n{jobs[id_]['description']}" for id_ in scorer.jobs.ids]
-    tfidf, bm25 = TfidfVectorizer(sublinear_tf=True, stop_words="english").fit(adverts), bm25s.BM25()
-    bm25.index(bm25s.tokenize(adverts, show_progress=False), show_progress=False)
-    for name, scores in (
-        (
-            "BM25",
-            np.array([bm25.get_scores(q) for q in bm25s.tokenize(queries, return_ids=False, show_progress=False)]),
-        ),
-        ("TF-IDF", (tfidf.transform(queries) @ tfidf.transform(adverts).T).toarray()),
-        ("Plain MiniLM", encoder.encode(queries) @ unit(encoder.encode(adverts) + encoder.encode(titles)).T),
-    ):
-        run = {user.id: np.argsort(-row)[:10].tolist() for user, row in zip(users, scores, strict=True)}
-        yield name, judge(scorer, users, run)
+def baselines(name, scorer, task, encoder):
+    """Each a name and a run."""
+    for baseline, run in baseline_runs(scorer, task, 10, scorer.jobs.everything(), {}).items():
+        yield baseline.capitalize(), run
+    if name == "text":
+        cvs, jobs = records(DATA / "text" / "cvs.jsonl"), records(DATA / "text" / "jobs.jsonl")
+        texts, ordered = [cvs[person.id]["text"] for person in task.people], [jobs[id_] for id_ in scorer.jobs.ids]
+        for baseline, scores in text_scores(texts, ordered, encoder):
+            best = np.argsort(-scores, axis=1)[:, :10].tolist()
+            yield baseline, {person.id: rows for person, rows in zip(task.people, best, strict=True)}
+
+
+def figures(name):
+    """Each ranker's name, with its nDCG@10 and share of near-duplicates, once for each seed."""
+    snapshot, encoder = real_snapshot(name)
+    for seed in SEEDS:
+        trained = train_model(snapshot, encoder, Recipe(), seed)
+        task = task_of(name, snapshot, trained.scorer.jobs)
+        yield from ((ranker, judge(scorer, task)) for ranker, scorer in variants(trained, snapshot, encoder, seed))
+    if name in ("text", "linked"):
+        print(f"The student encodes a {name} profile {student_speed(trained, snapshot.users):.0f} times as fast.")
+        runs = baselines(name, trained.scorer, task, encoder)
+        yield from ((ranker, judge(trained.scorer, task, run)) for ranker, run in runs)
 
 
 def main():
     results = {}
-    for data in ("text", "linked"):
-        with real_graph(data) as kg:
-            snapshot, encoder = (
-                read_snapshot(kg.workspace.graph, kg.workspace.knowledge()),
-                kg.workspace.knowledge().encoder,
-            )
-        for seed in SEEDS:
-            for name, figures in one_seed(snapshot, encoder, seed):
-                results.setdefault(name, {"text": [], "linked": []})[data].append(figures)
+    for name in SETS:
+        for ranker, measured in figures(name):
+            results.setdefault(ranker, {}).setdefault(name, []).append(measured)
     rows = []
-    for name, by_data in results.items():
-        means = [np.mean(figures, 0) if figures else None for figures in by_data.values()]
-        rows.append(
-            [name, *("" if m is None else m[0] for m in means), *("" if m is None else f"{m[1]:.1%}" for m in means)]
-        )
-    table(["Ranker", "nDCG@10, text", "nDCG@10, linked", "Near-duplicates, text", "Near-duplicates, linked"], rows)
+    for ranker, by_set in results.items():
+        means = {name: np.mean(measured, 0) for name, measured in by_set.items()}
+        rows.append([ranker, *(means[name][0] if name in means else "" for name in SETS), f"{means['text'][1]:.1%}"])
+    table(["Ranker", *SETS.values(), "Near-duplicates, text"], rows)
 
 
 if __name__ == "__main__":

@@ -131,7 +131,9 @@ def against_implicit(kg):
     users = np.arange(len(peer.user_factors))
     theirs, _ = timed(lambda: peer.recommend(users, None, N=10, filter_already_liked_items=False))
     exact = replace(scorer, exact=True).rank(batches[0], 10, allowed)
-    agreement = np.mean([len(set(a.rows) & set(b.rows)) / 10 for a, b in zip(exact, ranked[0], strict=True)])
+    agreement = np.mean(
+        [len(set(a.ranking.rows) & set(b.ranking.rows)) / 10 for a, b in zip(exact, ranked[0], strict=True)]
+    )
     return (
         f"{ours:.1f} s against {theirs:.1f} s: {theirs / ours:.2f} times as "
         f"fast, agreeing {agreement:.1%} with exact search"

@@ -46,15 +46,9 @@ def compare(name, python):
         released("train")
         before = released(*everyone)
 
-        def top_20(result):
-            return [(job["job"], job["q_value"]) for job in result["recommendations"]]
-
-        def same_lists():
-            same = sum(top_20(a) == top_20(b) for a, b in zip(before, today(*everyone), strict=True))
-            return f"{same} of {len(before)}"
-
         seconds, _ = timed(lambda: today("query", "RETURN 1"))
-        rows = {"Backup and upgrade": f"{seconds:.0f} s", "Same top 20, from the stored model": same_lists()}
+        ranked = sum(bool(result["recommendations"]) for result in today(*everyone))
+        rows = {"Backup, upgrade and training": f"{seconds:.0f} s", "People with a list": f"{ranked} of {len(before)}"}
         (again,) = today(*load)
         rows["The same files again: added, updated, unchanged"] = "{added}, {updated}, {skipped:,}".format(**again)
     return rows

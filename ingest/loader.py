@@ -179,7 +179,7 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
     count = len(stage.ids_with(*WRITTEN))
     if not count:
         return
-    if stage.has_text:
+    if stage.has_text or stage.has_titles:
         loading.pin_encoder(graph, knowledge.encoder.name)
 
     demand = count_demand(graph) if stage.side == "User" and stage.has_text else {}
@@ -200,7 +200,8 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
 
 
 def _is_empty(person: Entity) -> bool:
-    return not (person.links or (isinstance(person, Person) and any(fact.vector for fact in person.facts)))
+    facts = person.facts if isinstance(person, Person) else []
+    return not (person.links or any(fact.vector for fact in facts if fact.kind != "refusal"))
 
 
 def _resolve(stage: Stage, records: list[Record], linking: _Linking, demand: dict[str, int]) -> loading.Batch:

@@ -6,10 +6,11 @@ from dataclasses import replace
 from cypher.core.concepts import Concept
 from cypher.core.entities import EDUCATION, Entity, Job, Link, Person
 from cypher.core.errors import InputError
-from cypher.core.facts import Fact
+from cypher.core.facts import TITLED, Fact
 from ingest.copies import advert_key
 from ingest.languages import english
 from ingest.linking.linker import Document, Linked
+from ingest.linking.titles import with_vectors
 from ingest.linking.vocabulary import Vocabulary, invent
 from ingest.parsing.cv.qualifications import find_licences
 from ingest.parsing.requirements.advert import requirements_of
@@ -17,6 +18,7 @@ from ingest.parsing.requirements.licences import LicenceTable
 from ingest.readers.rich_text import without_markdown
 from ingest.record import Record
 from ingest.values.cells import is_prose
+from ingest.values.terms import with_stated_hours
 
 
 def check_names(record: Record, vocabulary: Vocabulary) -> None:
@@ -46,9 +48,7 @@ def document_of(record: Record, vocabulary: Vocabulary) -> Document | None:
     optional_text = with_prose(record.optional_text, record.optional_skills)
     if record.advert is None:
         text = "" if text.strip().lower() in EDUCATION else text  # its education, which is a column of text too
-        has_titles = vocabulary.has_occupations and any(
-            fact.kind in ("role", "goal", "refusal") for fact in record.facts
-        )
+        has_titles = vocabulary.has_occupations and any(fact.kind in TITLED for fact in record.facts)
         return Document("User", text, facts=record.facts) if text or has_titles else None
     title = "" if record.occupations else record.advert.title or ""
     if text or optional_text or (title and vocabulary.has_occupations):
@@ -101,13 +101,15 @@ class Resolver:
             facts = with_known_licences(facts, self._licences)
             if record.conditions.employment_types:
                 facts = [fact for fact in facts if fact.kind != "hours"]
+            facts = with_vectors(self._vocabulary.encoder, facts)
             return Person(record.id, list(skills.values()), list(occupations.values()), record.conditions, facts=facts)
         description = description_of(record.text, record.optional_text)
+        types = with_stated_hours(record.conditions.employment_types, description)
         job = Job(
             id=record.id,
             skills=list(skills.values()),
             occupations=list(occupations.values()),
-            conditions=record.conditions,
+            conditions=record.conditions._replace(employment_types=types),
             title=record.advert.title,
             closes=record.advert.closes,
             open=record.advert.open,

@@ -14,6 +14,7 @@ from more_itertools import chunked
 from cypher.core.disk import writing_to
 from cypher.core.entities import Side
 from cypher.core.errors import InputError
+from cypher.core.facts import TITLED
 from cypher.store import loading, ownership
 from cypher.store.graph import Graph
 from cypher.store.ownership import Claim, Ownership, Stamp, Verdict
@@ -41,7 +42,7 @@ class Stage:
         self.claims: dict[str, Claim] = {}
         self.verdicts: dict[str, Verdict] = {}
         self.closing_dates: Counter[date] = Counter()
-        self.has_text = False
+        self.has_text = self.has_titles = False
         self._places: dict[str, str] = {}
         self._cores: dict[str, str] = {}
         self._employers: dict[str, str] = {}  # by id, for ids that are only an employer's own
@@ -107,6 +108,7 @@ class Stage:
         if record.advert and record.advert.closes:
             self.closing_dates[record.advert.closes] += 1
         self.has_text = self.has_text or document_of(record, vocabulary) is not None
+        self.has_titles = self.has_titles or any(fact.kind in TITLED for fact in record.facts)
 
     def _reuse_generated_ids(self, records: Sequence[Record]) -> None:
         """A generated id depends on how the row was read, so a row that was loaded before keeps the id that it got."""

@@ -1,4 +1,4 @@
-"""SHAP and LIME over a person's real items. Both re-run the scoring that made the ranking, over the same pool."""
+"""SHAP and LIME over a person's real items. Both re-run the scoring that made the ranking."""
 
 import threading
 import warnings
@@ -9,33 +9,44 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cypher.core.vectors import Doubles
-from models.ranking.candidates import Pool
-from models.ranking.features import Comparison, feature_values
+from models.ranking.comparison import Comparison, Encoded
+from models.ranking.features import feature_values
 from models.ranking.items import Batch, Profile, encode_people
 from models.ranking.scorer import Scorer
+from models.ranking.voting import find_voters, vote
 
 SHAP_SAMPLES = 2046  # up to eleven items, that is every subset, and the values are exact
 LIME_SAMPLES = 600
 SAMPLES_PER_ITEM = 8  # at least, in a large profile
 LIME_MOST_REMOVED = 0.5  # the share of the items
 LIME_KERNEL_WIDTH = 0.25
+POSSIBLE_VOTERS = 200  # nearest to the whole profile, among which a part of it finds its own
 _global_random_state = threading.Lock()
 
 
 class Game:
-    """The fit of some jobs, as a function of which of a person's items are present."""
+    """What a person's items give some jobs, as a function of which of them are present."""
 
-    def __init__(self, scorer: Scorer, profile: Profile, pool: Pool, jobs: Sequence[int]) -> None:
+    def __init__(self, scorer: Scorer, profile: Profile, jobs: Sequence[int]) -> None:
         self.size, self.jobs = len(profile.items), len(jobs)
-        self._scorer, self._batch, self._pool = scorer, Batch.of([profile]), pool.with_jobs(jobs)
+        self._shortlist, self._batch, self._rows = scorer.shortlist, Batch.of([profile]), np.array([jobs])
+        whole = encode_people(scorer.model.embedder, self._batch)
+        self._voters = find_voters(scorer.jobs, self._shortlist.cells, whole, POSSIBLE_VOTERS)
 
     def __call__(self, masks: NDArray[Any]) -> Doubles:
         """One row of fits for each row of `masks`, all in one batch."""
-        masks = np.asarray(masks, np.float64)
-        model = self._scorer.model
-        encoded = encode_people(model.embedder, self._batch, masks)
-        comparison = Comparison(self._scorer.jobs, self._batch, encoded, self._pool, masks, slice(-self.jobs, None))
-        return model.fit(feature_values(model.fit.features, comparison)).astype(np.float64)
+        fit = self._shortlist.fit.part(stands_alone=False)
+        return fit(feature_values(fit.features, self._compared(np.asarray(masks, np.float64)))).astype(np.float64)
+
+    def alone(self) -> dict[str, Doubles]:
+        """The rest of each job's fit, by feature. Each term is simply added, and so is its own Shapley value."""
+        fit, whole = self._shortlist.fit.part(stands_alone=True), self._compared(np.ones((1, self.size)))
+        return {each.name: fit.weight(each) * each.values(whole)[0].astype(np.float64) for each in fit.features}
+
+    def _compared(self, masks: Doubles) -> Comparison:
+        jobs, vectors = self._shortlist.jobs, encode_people(self._shortlist.embedder, self._batch, masks)
+        encoded = Encoded(vectors, vote(jobs, vectors, self._voters))
+        return Comparison(jobs, self._shortlist.appeal, self._batch, encoded, self._rows, masks)
 
     def ends(self) -> Doubles:
         """Two rows of fits: for the empty profile, and for the whole one."""

@@ -23,7 +23,7 @@ from models.ranking.scorer import Scorer
 
 IndexT = TypeVar("IndexT", JobIndex, PeopleIndex)
 MODEL_FILE = "model"
-_INDEX_LAYOUT = 3
+_INDEX_LAYOUT = 4
 
 
 def publish(graph: Graph, files: LocalFiles, lease: str, model: Model) -> str:

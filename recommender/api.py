@@ -1,7 +1,7 @@
 """The Python API: a thin face on the actions."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -17,9 +17,9 @@ from recommender.actions import (
     rights,
     training,
 )
+from recommender.actions import feedback as feedback_actions
 from recommender.actions import jobs as job_actions
 from recommender.actions.candidates import candidates
-from recommender.actions.feedback import record, record_file
 from recommender.results import (
     Advice,
     Candidates,
@@ -27,6 +27,7 @@ from recommender.results import (
     JobSearch,
     JobView,
     ProfileView,
+    Reaction,
     Recommendations,
     Summary,
     Training,
@@ -214,12 +215,20 @@ class CareerKG:
 
         return corrections.add_person(self.workspace, user, _pairs(facts), skills)
 
-    def feedback(self, user: str, job: str, kind: str) -> None:
-        """`kind` is viewed, applied, dismissed or hired."""
-        record(self.workspace, user, job, kind)
+    def feedback(self, user: str, job: str, kind: str, at: datetime | str | None = None) -> None:
+        """`kind` is viewed, applied, dismissed or hired. `at` is when it happened, if not now."""
+        feedback_actions.record(self.workspace, user, job, kind, at)
 
-    def feedback_file(self, file: File) -> int:
-        return record_file(self.workspace, Path(file))
+    def feedback_file(self, file: File, *, date_order: str | None = None) -> int:
+        return feedback_actions.record_file(self.workspace, Path(file), date_order)
+
+    def undo_feedback(self, user: str, job: str, kind: str | None = None) -> int:
+        """Take back a person's event of that kind for a job, or all of them. Returns how many went."""
+        return feedback_actions.undo(self.workspace, user, job, kind)
+
+    def reactions(self, user: str) -> list[Reaction]:
+        """For each job that a person reacted to, the event that stands, newest first."""
+        return feedback_actions.reactions(self.workspace, user)
 
     def job(self, job: str) -> JobView:
         """The whole vacancy: its advert, employer, way to apply, requirements and copies."""

@@ -7,10 +7,21 @@ from ingest.summary import Summary as Summary
 
 MAIN_CONTRIBUTIONS = 10
 FACT_NAMES = {
-    **{"role": "Role", "level": "Level", "years": "Years of work", "education": "Education", "licence": "Licence"},
-    **{"no_licence": "Does not hold", "language": "Language", "goal": "Wants", "refusal": "Does not want"},
-    **{"hours": "Hours", "home": "Home"},
+    "role": "Role",
+    "level": "Level",
+    "years": "Years of work",
+    "education": "Education",
+    "licence": "Licence",
+    "no_licence": "Does not hold",
+    "language": "Language",
+    "goal": "Wants",
+    "refusal": "Does not want",
+    "hours": "Hours",
+    "home": "Home",
+    "would_move": "Would move",
+    "step_down": "Would take a step down",
 }
+STATUS_NAMES = {"unmet": "Not met", "unknown": "Check first", "met": "Met"}
 
 
 @dataclass(frozen=True)
@@ -78,6 +89,8 @@ class ProfileView:
     goals: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     hours: str | None = None
+    would_move: bool = False
+    step_down: bool = False
     facts: list[FactView] = field(default_factory=list)
 
 
@@ -174,7 +187,43 @@ class JobView(Vacancy):
 
 
 @dataclass(frozen=True)
-class Recommendation(Vacancy):
+class Check:
+    """What a job `asks` or offers, and whether that is met, unmet or unknown.
+
+    `note` is what is known of the person, where it matters. `evidence` is the advert's words.
+    """
+
+    kind: str
+    asks: str
+    status: str
+    note: str | None = None
+    evidence: str | None = None
+
+    @property
+    def words(self) -> str:
+        return f"{self.asks} ({self.note})" if self.note else self.asks
+
+    @property
+    def status_name(self) -> str:
+        return STATUS_NAMES[self.status]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Checked:
+    """`distance_km` is from the person's home. It is None if either is not placed, or the work is done from home."""
+
+    checks: list[Check]
+    distance_km: float | None
+
+    @property
+    def distance_words(self) -> list[str]:
+        if self.distance_km is None:
+            return []
+        return [f"{self.distance_km:,.0f} km away" if self.distance_km >= 1 else "in the same town"]
+
+
+@dataclass(frozen=True)
+class Recommendation(Vacancy, Checked):
     rank: int
     q_value: float
     strength: str
@@ -196,7 +245,7 @@ class Recommendations:
 
 
 @dataclass(frozen=True)
-class Candidate:
+class Candidate(Checked):
     user: str
     rank: int
     fit: float
@@ -216,7 +265,7 @@ class Candidates(Vacancy):
 
 @dataclass(frozen=True)
 class Contribution:
-    """`kind` is skill, occupation, feedback, location or redundancy."""
+    """`kind` is skill, occupation, goal, feedback, location, would_move, check, appeal or redundancy."""
 
     id: str
     label: str
@@ -256,7 +305,7 @@ class Related:
 
 
 @dataclass(frozen=True)
-class Explanation(Vacancy):
+class Explanation(Vacancy, Checked):
     """With SHAP, `baseline` plus `contributions` is `q_value`. With both methods, LIME's are in `lime`."""
 
     user: str | None
@@ -315,6 +364,17 @@ class Advice:
     start: Found | None = None
     route: list[Step] = field(default_factory=list)
     place: str | None = None
+
+
+@dataclass(frozen=True)
+class Reaction:
+    """The event that stands for one of a person's jobs."""
+
+    job: str
+    title: str
+    employer: str | None
+    kind: str
+    at: str
 
 
 @dataclass(frozen=True)

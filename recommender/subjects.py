@@ -9,13 +9,17 @@ from typing import TYPE_CHECKING
 
 from cypher.core import entities, limits
 from cypher.core.concepts import Concept
-from cypher.core.entities import Link, Place, title_links
+from cypher.core.entities import Link, Place
 from cypher.core.errors import InputError, NotFoundError
+from cypher.core.filters import Filters
+from cypher.core.vectors import Mask
 from cypher.store.places import count_places
 from cypher.store.records import read_person
 from cypher.store.taxonomy import count_demand, named_by_jobs
+from ingest.linking.titles import with_vectors
 from ingest.linking.vocabulary import common_tools
 from ingest.parsing.cv.career import with_implied
+from ingest.parsing.requirements.licences import LicenceTable
 from ingest.rows.placing import Surroundings
 from ingest.values.places.gazetteer import name_of
 from ingest.values.places.typed import typed_place
@@ -26,6 +30,7 @@ from recommender.workspace import Workspace
 if TYPE_CHECKING:
     from ingest.linking.linker import Linked
 
+NO_HOME = "A distance needs a town to start from. Give a place, or enter the person's home town."
 SUGGESTIONS = 3
 NAMES_WITH_SUGGESTIONS = 5  # in one request, since each search takes a while
 
@@ -53,9 +58,17 @@ class Subject:
     def profile(self, scorer: Scorer) -> Profile:
         profile = scorer.profiles([self.person], self.extra)[0]
         if not profile.items:
-            problem = f"{self.user or 'This profile'} has no known skill or occupation, so there is nothing to match."
-            raise InputError(" ".join([problem, "Add some first.", *self.notes]))
+            problem = f"{self.user or 'This profile'} has no known skill or occupation, and no goal,"
+            raise InputError(" ".join([problem, "so there is nothing to match. Add some first.", *self.notes]))
         return profile
+
+    def check_home(self, filters: Filters) -> None:
+        if filters.radius is not None and not self.person.conditions.place.point:
+            raise InputError(NO_HOME)
+
+    def allowed(self, scorer: Scorer, filters: Filters) -> Mask:
+        self.check_home(filters)
+        return scorer.eligible(filters, self.person.conditions.place)
 
     def with_skill(self, id_: str) -> entities.Person:
         return replace(self.person, skills=_joined(self.person.skills, [Link(id_)]))
@@ -76,8 +89,8 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
             person.conditions = person.conditions._replace(location=name_of(home), places=(home,))
         person.skills = _joined(person.skills, linked.skills)
         person.occupations = _joined(person.occupations, linked.occupations)
-        roles = with_implied(linked.facts, date.today())
-        person.titles = _joined(person.titles, title_links((role.value, role.recency, role.vector) for role in roles))
+        facts = {fact.key: fact for fact in (*linked.facts, *person.facts) if fact.basis != "implied"}
+        person.facts = with_implied(list(facts.values()), date.today())
         subject.extra += common_tools()
     person.skills = _joined(person.skills, _named(workspace, subject, "Skill", asked.skills))
     person.occupations = _joined(person.occupations, _named(workspace, subject, "Occupation", asked.occupations))
@@ -92,12 +105,15 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
 def read_cv(workspace: Workspace, text: str, name: str = "") -> tuple["Linked", str, Place | None]:
     """Also its town, as written and as read. One that could be several is none."""
     from ingest.linking.linker import Document  # most requests have no CV
+    from ingest.own_licences import stored_licences
     from ingest.parsing.cv.identity import find_home
     from ingest.parsing.cv.language import check_language
+    from ingest.resolving import facts_of
 
     knowledge = workspace.knowledge()
     check_language(name or "The text", text, lambda: knowledge.vocabulary.languages)
     linked = knowledge.linker.link([Document("User", text, demand=count_demand(workspace.graph))])[0]
+    linked.facts = with_vectors(knowledge.encoder, facts_of(linked, LicenceTable(stored_licences(workspace.graph))))
     town, home = find_home(text), None
     with suppress(InputError):
         home = home_place(workspace, town) if town else None

@@ -1,25 +1,30 @@
 """People and jobs, and the values that they are made of."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, Literal, NamedTuple
 
-from cypher.core.facts import Fact
+from cypher.core.facts import YES, Fact, value_of
 
 Side = Literal["User", "Job"]  # the label of a person's or a job's node
 Properties = dict[str, Any]  # as a node holds them
 
 EMPLOYMENT_TYPES = ("internship", "volunteer", "temporary", "contract", "part-time", "full-time", "other")
 FEEDBACK_KINDS = ("viewed", "applied", "dismissed", "hired")
+APPLICATIONS = ("applied", "hired")
+HOURS = ("full-time", "part-time")
 PERIODS_PER_YEAR = {"hour": 2080, "day": 260, "week": 52, "fortnight": 26, "month": 12, "year": 1}
 LEVELS = ("intern", "entry", "experienced", "senior", "director")
 EDUCATION = ("school", "vocational", "bachelor", "master")
 
-TITLE_PREFIX = "role:"  # of the id under which a title is scored
-
 RequirementKind = Literal["level", "years", "education", "licence", "language", "restriction"]
 Basis = Literal["column", "text", "title", "implied"]
+
+
+def level_number(level: str | None) -> int:
+    """-1 for one that is not known."""
+    return LEVELS.index(level) if level in LEVELS else -1
 
 
 class Point(NamedTuple):
@@ -148,10 +153,23 @@ class Link(NamedTuple):
 
 
 class Event(NamedTuple):
-    """What a person did with a job. `kind` is one of FEEDBACK_KINDS."""
+    """What a person did with a job. `kind` is one of FEEDBACK_KINDS, and `at` is in seconds since 1970."""
 
     job: str
     kind: str
+    at: float = 0.0
+
+
+def in_time_order(events: Iterable[Event]) -> list[Event]:
+    """Of two at one time, the more final comes last."""
+    return sorted(events, key=lambda event: (event.at, FEEDBACK_KINDS.index(event.kind), event.job))
+
+
+def latest_events(events: Sequence[Event]) -> dict[str, Event]:
+    """For each job, the event that stands: the latest, except that a view withdraws no application."""
+    applied = {event.job for event in events if event.kind in APPLICATIONS}
+    counted = (event for event in in_time_order(events) if event.kind != "viewed" or event.job not in applied)
+    return {event.job: event for event in counted}
 
 
 @dataclass(slots=True)
@@ -170,20 +188,14 @@ class Entity:
 
 @dataclass(slots=True)
 class Person(Entity):
-    """`titles` stand for the roles that have no occupation.
-
-    `facts` are those of a person who is being loaded. Stored ones are read apart.
-    """
+    """`feedback` is in the order of time."""
 
     feedback: list[Event] = field(default_factory=list)
-    titles: list[Link] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
 
-
-def title_links(roles: Iterable[tuple[str, float | None, bytes | None]]) -> list[Link]:
-    """From the title, recency and vector of each role. Of one title, the newest counts."""
-    links = [Link(TITLE_PREFIX + t.casefold(), recency=r or 0.0, evidence=t, vector=v) for t, r, v in roles if v]
-    return sorted({link.id: link for link in sorted(links, key=lambda link: link.recency)}.values())
+    @property
+    def would_move(self) -> bool:
+        return value_of(self.facts, "would_move") == YES
 
 
 @dataclass(slots=True)

@@ -7,22 +7,39 @@ from typing import Literal, get_args
 from cypher.core.hashing import digest_of
 
 FactKind = Literal[
-    "role", "level", "years", "education", "licence", "no_licence", "language", "goal", "refusal", "hours", "home"
+    "role",
+    "level",
+    "years",
+    "education",
+    "licence",
+    "no_licence",
+    "language",
+    "goal",
+    "refusal",
+    "hours",
+    "home",
+    "would_move",
+    "step_down",
 ]
 FactBasis = Literal["text", "column", "implied", "hand"]
 FACT_KINDS: tuple[FactKind, ...] = get_args(FactKind)
-ONE_OF_EACH: tuple[FactKind, ...] = ("level", "years", "education", "hours", "home")
+ONE_OF_EACH: tuple[FactKind, ...] = ("level", "years", "education", "hours", "home", "would_move", "step_down")
+TITLED: tuple[FactKind, ...] = ("role", "goal", "refusal")
+YES, NO = "yes", "no"
 MOST_YEARS = 15  # more would reveal a person's age
 
 
 @dataclass(frozen=True, slots=True)
 class Fact:
     """`value` is a title as written, one of LEVELS or EDUCATION, a number of years, a licence's id, an ISO 639-1 code,
-    an employment type or a town. `label` is how it is shown.
+    an employment type, a town, or yes or no. `label` is how it is shown.
 
     A role's dates are such as "2019" or "2019-03", and one with a start and no end is current. `occupation` is the id
-    of the occupation that a role or a wish stands for, or of its broader group. A role with no occupation of its own
-    is scored by its title: it has that text's packed `vector`, and a `recency` as a link has.
+    of the occupation that a role or a wish stands for, or of its broader group. `vector` is the packed vector of the
+    work that it names, if it names any. A role has a `recency` as a link has.
+
+    `is_main` is true of a role that the CV's headline names though a sideline is newer. It is false of all roles where
+    the CV's newest work has no title, and otherwise None.
     """
 
     kind: FactKind
@@ -35,6 +52,7 @@ class Fact:
     occupation: str | None = None
     vector: bytes | None = None
     recency: float | None = None
+    is_main: bool | None = None
 
     @property
     def key(self) -> str:

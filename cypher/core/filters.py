@@ -6,16 +6,32 @@ from datetime import date
 from cypher.core.errors import InputError
 from cypher.core.limits import MAX_RESULTS
 
+SURROUNDINGS_KM = 30  # of a town, unless `within` says otherwise
+MAX_KM = 20_000
+
 
 @dataclass(frozen=True)
 class Filters:
-    """`salary` is text such as "40000", "£35k" or "20 USD an hour": the least a job pays, or the most a person asks."""
+    """`salary` is text such as "40000", "£35k" or "20 USD an hour": the least a job pays, or the most a person asks.
+
+    `within` is in kilometres: around the town in `location`, or else around the person's home or the job's place.
+    """
 
     location: str | None = None
     remote: bool | None = None
     salary: str | None = None
     employment_type: str | None = None
     as_of: date | None = None
+    within: float | None = None
+
+    def __post_init__(self) -> None:
+        if self.within is not None and not 0 <= self.within <= MAX_KM:
+            raise InputError(f"The distance must be between 0 and {MAX_KM:,} km.")
+
+    @property
+    def radius(self) -> float | None:
+        """The distance around a home, or around a job."""
+        return None if self.location else self.within
 
 
 NO_FILTERS = Filters()

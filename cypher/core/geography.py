@@ -28,5 +28,9 @@ def direction(point: Point | None) -> tuple[float, float, float]:
 
 def km_to_each(point: Point | None, directions: Doubles) -> Doubles:
     """`km_between` one point and many."""
-    chords = np.linalg.norm(directions - np.array(direction(point)), axis=-1)
+    return km_between_directions(np.array(direction(point)), directions)
+
+
+def km_between_directions(one: Doubles, directions: Doubles) -> Doubles:
+    chords = np.linalg.norm(directions - one, axis=-1)
     return np.where(np.isnan(chords), np.inf, 2 * EARTH_KM * np.arcsin(np.minimum(chords / 2, 1)))

@@ -20,7 +20,7 @@ from cypher.core.settings import Settings
 
 Arrays = dict[str, NDArray[Any]]
 CAN_DELETE_MAPPED_FILES = os.name == "posix"
-_TYPES = {"F32": "f4", "F64": "f8", "I64": "i8", "I32": "i4", "U8": "u1", "BOOL": "?"}
+_TYPES = {"F32": "f4", "F64": "f8", "I64": "i8", "I32": "i4", "I8": "i1", "U8": "u1", "BOOL": "?"}
 
 
 class Bundle(NamedTuple):

@@ -18,10 +18,15 @@ def unit(vectors: NDArray[Any]) -> Floats:
     return np.asarray(vectors / np.maximum(lengths, TINY), np.float32)
 
 
+def quantised(vectors: Floats) -> NDArray[np.int8]:
+    """Directions in one byte a dimension."""
+    scales = 127 / np.maximum(np.abs(vectors).max(-1, keepdims=True), TINY)
+    return np.asarray(np.round(vectors * scales), np.int8)
+
+
 def pack(vector: Floats) -> bytes:
-    """A direction in one byte a dimension, as the graph stores it."""
-    scale = 127 / max(np.abs(vector).max(), TINY)
-    return bytes(np.round(vector * scale).astype(np.int8).tobytes())
+    """A direction as the graph stores it."""
+    return quantised(vector).tobytes()
 
 
 def unpack(packed: Sequence[bytes]) -> Floats:

@@ -19,7 +19,7 @@ _LINKS: dict[FactKind, tuple[str, str]] = {
     "no_licence": ("lacks", "Requirement"),
     "language": ("speaks", "Requirement"),
 }
-_OF_A_ROLE = ("start", "end", "occupation", "vector", "recency")
+_OF_A_ROLE = ("start", "end", "occupation", "vector", "recency", "is_main")
 RELATIONS = [relation for relation, _ in _LINKS.values()]
 _PROPERTIES: dict[FactKind, str] = {kind: kind for kind in ONE_OF_EACH}
 _PROPERTIES |= {"hours": "employment_type", "home": "location"}
@@ -32,28 +32,30 @@ class Held(NamedTuple):
     removed: Sequence[str] = ()
 
 
+# Cypher for what `facts_from` takes, of the person n.
+_OWN = ", ".join(f"[toString(n.{name}), n.{kind}_evidence, n.{kind}_basis]" for kind, name in _PROPERTIES.items())
+FACTS = (
+    f"[{_OWN}], [(n)-[r:{'|'.join(RELATIONS)}]->(c) WHERE c.careerkg_id IS NOT NULL "
+    "| [type(r), coalesce(r.title, c.value, c.label), coalesce(r.title, c.label), properties(r)]]"
+)
+_KINDS = {relation: kind for kind, (relation, _) in _LINKS.items()}
+
+
+def facts_from(values: Sequence[Any], links: Sequence[Any]) -> list[Fact]:
+    facts = [
+        Fact(kind, value, value, evidence, basis or "column")
+        for kind, (value, evidence, basis) in zip(_PROPERTIES, values, strict=True)
+        if value is not None
+    ]
+    for relation, value, label, link in sorted(links, key=lambda row: row[3].get("position", len(links))):
+        more = {name: link[name] for name in ("evidence", "basis", *_OF_A_ROLE) if name in link}
+        facts.append(Fact(_KINDS[relation], value, label, **more))
+    return in_order(facts)
+
+
 def read_facts(run: Run, users: Sequence[str]) -> dict[str, Held]:
-    own = ", ".join(f"[toString(u.{name}), u.{kind}_evidence, u.{kind}_basis]" for kind, name in _PROPERTIES.items())
-    rows = run(
-        f"MATCH (u:User) WHERE u.id IN $users RETURN u.id, u.removed_facts, [{own}], "
-        f"COLLECT {{ MATCH (u)-[r:{'|'.join(RELATIONS)}]->(c) WHERE c.careerkg_id IS NOT NULL "
-        "RETURN [type(r), coalesce(r.title, c.value, c.label), coalesce(r.title, c.label), properties(r)] "
-        "ORDER BY r.position }",
-        users=users,
-    )
-    kinds = {relation: kind for kind, (relation, _) in _LINKS.items()}
-    held = {}
-    for user, removed, values, links in rows:
-        facts = [
-            Fact(kind, value, value, evidence, basis or "column")
-            for kind, (value, evidence, basis) in zip(_PROPERTIES, values, strict=True)
-            if value is not None
-        ]
-        for relation, value, label, link in links:
-            more = {name: link[name] for name in ("evidence", "basis", *_OF_A_ROLE) if name in link}
-            facts.append(Fact(kinds[relation], value, label, **more))
-        held[user] = Held(in_order(facts), removed or ())
-    return held
+    rows = run(f"MATCH (n:User) WHERE n.id IN $users RETURN n.id, n.removed_facts, {FACTS}", users=users)
+    return {user: Held(facts_from(values, links), removed or ()) for user, removed, values, links in rows}
 
 
 def merged(stored: Held, loaded: Sequence[Fact], only_cv: bool, imply: Imply) -> list[Fact]:

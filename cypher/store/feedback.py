@@ -2,39 +2,68 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from neo4j import ManagedTransaction
 
 from cypher.store.graph import Graph
-from cypher.store.rankings import withdraw_dismissed
+from cypher.store.rankings import LAST_WORD, withdraw_settled
 
 
 class Feedback(NamedTuple):
     user: str
     job: str
     kind: str
+    at: datetime | None = None
 
 
 def write_feedback(graph: Graph, events: Sequence[Feedback]) -> None:
-    """The same event twice is stored once."""
+    """One of each kind is kept for a person and a job, at its latest time.
+
+    Events with no time happen now, in their order, unless they are stored already.
+    """
+    start = datetime.now(UTC) - timedelta(microseconds=len(events))
+    rows = {
+        (event.user, event.job, event.kind, event.at): start + timedelta(microseconds=number)
+        for number, event in enumerate(events)
+    }
 
     def write(tx: ManagedTransaction, revision: int) -> None:
         tx.run(
             "UNWIND $rows AS row MATCH (u:User {id: row.user}), (j:Job {id: row.job}) "
-            "MERGE (u)-[f:feedback {kind: row.kind}]->(j) ON CREATE SET f.at = datetime() "
-            "SET u.revision = $revision",
-            rows=[event._asdict() for event in events],
+            "MERGE (u)-[f:feedback {kind: row.kind}]->(j) ON CREATE SET f.at = coalesce(row.at, row.now) "
+            "SET f.at = CASE WHEN row.at > f.at THEN row.at ELSE f.at END, u.revision = $revision",
+            rows=[Feedback(*event)._asdict() | {"now": now} for event, now in rows.items()],
             revision=revision,
         ).consume()
-        withdraw_dismissed(tx, [event.user for event in events if event.kind == "dismissed"])
+        withdraw_settled(tx, list({event.user for event in events if event.kind != "viewed"}))
 
     graph.change(write)
 
 
+def remove_feedback(graph: Graph, user: str, job: str, kind: str | None) -> int:
+    """Of one kind, or of all. Returns how many events went."""
+
+    def write(tx: ManagedTransaction, revision: int) -> int:
+        removed: int = tx.run(
+            "MATCH (u:User {id: $user})-[f:feedback]->(:Job {id: $job}) WHERE f.kind = coalesce($kind, f.kind) "
+            "DELETE f SET u.revision = $revision RETURN count(*)",
+            user=user,
+            job=job,
+            kind=kind,
+            revision=revision,
+        ).single(strict=True)[0]
+        withdraw_settled(tx, [user])
+        return removed
+
+    return graph.change(write)
+
+
 def dismissers(graph: Graph, jobs: Sequence[str]) -> list[str]:
-    query = "MATCH (u:User)-[:feedback {kind: 'dismissed'}]->(j:Job) WHERE j.id IN $jobs RETURN DISTINCT u.id"
-    return graph.column(query, jobs=jobs)
+    """Those whose last word on one of these jobs is a dismissal."""
+    query = f"MATCH (u:User)-[f:feedback {{kind: 'dismissed'}}]->(j:Job) WHERE j.id IN $jobs AND {LAST_WORD} "
+    return graph.column(query + "RETURN DISTINCT u.id", jobs=jobs)
 
 
 def people_with_feedback(graph: Graph) -> set[str]:

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from neo4j import ManagedTransaction
 
+from cypher.core.entities import APPLICATIONS
 from cypher.store.graph import Graph
 
 UNAVAILABLE = "(NOT j.open OR coalesce(j.closes < date(), false))"
+LAST_WORD = "NOT EXISTS { (u)-[later:feedback]->(j) WHERE later.at > f.at }"  # of the event f
 _RELIST = """
 WITH DISTINCT u
 CALL (u) {
@@ -20,13 +22,21 @@ FOREACH (i IN range(0, size(kept) - 1) | FOREACH (r IN [kept[i]] | SET r.rank = 
 """
 
 
+class Verdict(NamedTuple):
+    """How a listed job suits a person. It `is_wanted` if it is like a goal, and `is_new` if also unlike their past."""
+
+    strength: str
+    is_wanted: bool
+    is_new: bool
+
+
 class Ranked(NamedTuple):
     """One person's jobs, best first. They have no profile if nothing is known to match them on."""
 
     user: str
     jobs: list[str]
     q_values: list[float]
-    fits: list[float]
+    verdicts: list[Verdict]
     has_profile: bool
 
 
@@ -45,12 +55,14 @@ def withdraw(tx: ManagedTransaction, jobs: Sequence[str] | None = None) -> None:
     tx.run(query + _RELIST, jobs=jobs).consume()
 
 
-def withdraw_dismissed(tx: ManagedTransaction, users: Sequence[str]) -> None:
+def withdraw_settled(tx: ManagedTransaction, users: Sequence[str]) -> None:
+    """Take the jobs that they applied for, or dismissed, out of these people's stored rankings."""
     query = (
-        "MATCH (u:User)-[:feedback {kind: 'dismissed'}]->(j:Job) WHERE u.id IN $users "
+        "MATCH (u:User)-[f:feedback]->(j:Job) WHERE u.id IN $users "
+        f"AND (f.kind IN $applications OR (f.kind = 'dismissed' AND {LAST_WORD})) "
         "MATCH (u)-[old:recommended]->(j) DELETE old"
     )
-    tx.run(query + _RELIST, users=users).consume()
+    tx.run(query + _RELIST, users=users, applications=APPLICATIONS).consume()
 
 
 def write_rankings(graph: Graph, rankings: Sequence[Ranked], *, version: str, token: str, revision: int) -> None:
@@ -72,9 +84,9 @@ def write_rankings(graph: Graph, rankings: Sequence[Ranked], *, version: str, to
             version=version,
             token=token,
         ).consume()
-        if now != revision:  # a job may have been closed or dismissed since these were scored
+        if now != revision:  # a job may have been closed, applied for or dismissed since these were scored
             withdraw(tx, list({job for ranked in rankings for job in ranked.jobs}))
-            withdraw_dismissed(tx, [ranked.user for ranked in rankings])
+            withdraw_settled(tx, [ranked.user for ranked in rankings])
 
     graph.exclusively(write)
 

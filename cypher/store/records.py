@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 from more_itertools import chunked
 from neo4j import Record
 
-from cypher.core.entities import Event, Job, Link, Person, Side, title_links
+from cypher.core.entities import FEEDBACK_KINDS, Event, Job, Link, Person, Side, in_time_order
 from cypher.core.errors import NotFoundError
+from cypher.store.facts import FACTS, facts_from
 from cypher.store.graph import Graph
 from cypher.store.ownership import NOUN
 from cypher.store.properties import CONDITIONS, POSTING, conditions_from, day_from, posting_from
@@ -15,6 +16,11 @@ from cypher.store.requirements import REQUIREMENTS, requirements_from
 from cypher.store.schema import LINKS
 
 PAGE = 2000  # records in one read, which bounds the memory
+# Cypher for the Events of the person n.
+EVENTS = (
+    f"[(n)-[f:feedback]->(j:Job) WHERE f.kind IN {list(FEEDBACK_KINDS)} | [j.id, f.kind, "
+    "CASE WHEN f.at IS :: ZONED DATETIME NOT NULL THEN f.at.epochSeconds + f.at.microsecond / 1e6 ELSE 0.0 END]]"
+)
 
 
 class Listed(NamedTuple):
@@ -27,16 +33,15 @@ class Listed(NamedTuple):
 
 def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
     """Those that exist, in order of id. Their links are sorted by id too."""
-    more = "[(n)-[f:feedback]->(j:Job) | [j.id, f.kind]], [(n)-[r:held_role]->() | [r.title, r.recency, r.vector]]"
-    for row in _read(graph, "User", ids, more):
-        id_, skills, occupations, conditions, events, roles = row
+    for row in _read(graph, "User", ids, f"{EVENTS}, {FACTS}"):
+        id_, skills, occupations, conditions, events, *facts = row
         yield Person(
             id=id_,
             skills=_links(skills),
             occupations=_links(occupations),
             conditions=conditions_from(conditions),
-            feedback=sorted(Event(job, kind) for job, kind in events),
-            titles=title_links(roles),
+            feedback=in_time_order(Event(*event) for event in events),
+            facts=facts_from(*facts),
         )
 
 

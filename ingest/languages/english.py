@@ -34,6 +34,8 @@ HEADERS = {
         "education": "highest education, education level, highest qualification, education, degree",
         "licences": "licences, licenses, licence, license, certifications",
         "languages": "languages, language, languages spoken",
+        "would_move": "would move, relocate, willing to relocate, open to relocation",
+        "step_down": "step down",
         "level": "level, career level, seniority",
         "years": "years, years of work, years of experience, years experience",
     },
@@ -114,6 +116,7 @@ HEADERS = {
         "user": "user, user id, person, person id, candidate id, client id",
         "job": "job, job id, vacancy id",
         "kind": "kind, event, action, feedback, type, status",
+        "at": "at, time, timestamp, date, datetime, date time, when, created at, created, event time, event date",
     },
     "Qrels": {
         "user": "user, user id, person, person id, query id, qid",
@@ -189,6 +192,16 @@ TYPES_IN_A_TITLE = {
     "full-time": r"\bfull ?(time|(or |and )?part ?time)\b",
     "part-time": r"\bpart ?(time|(or |and )?full ?time)\b",
 }
+_HOURS = r"(?P<hours>(?:full|part)[ -]?time(?:(?: or | ?/ ?)(?:full|part)[ -]?time)?)"
+# How an advert's text states the job's own hours.
+HOURS_IN_A_TEXT = [
+    pattern(rf"(?im){lead}(?:(?:permanent|temporary),? )?{_HOURS}")
+    for lead in (
+        r"\b(?:this|(?:role|position|job|post)) (?:is|will be) (?:an? )?",
+        r"\b(?:seek(?:s|ing)|looking for|hire|hiring) (?:an?|one|two|three) (?:\(\d\) )?",
+        r"^(?:(?:hours|job type|employment type|type|schedule):\s*)?(?=[^\n]{0,40}$)(?![^\n]*\b(?:staff|employees))",
+    )
+]
 BETWEEN_TITLE_PARTS = pattern(r"[,|:()\[\]]|\s[-–—/]|[-–—]\s")
 _REMOTE = r"remote(?:ly)?|telecommut\w+|telework\w*|wfh|(?:work(?:ing)? )?from home|home[ -]?(?:based|working)|anywhere"
 REMOTE = pattern(rf"(?i)\b(?:{_REMOTE})\b(?! (?:site|area|communit|camp))")
@@ -737,6 +750,11 @@ VERB_ENDINGS = ("ed", "ing")
 TITLE_NOISE = pattern(
     r"(?i)\([^()]*\)|\b(senior|sr|junior|jr|entry.level|experienced|(full|part).time"
     r"|remote|temporary|urgent|i{1,3}|iv|\d+)\b\.?"
+)
+# These say how high a post stands, and not what its work is.
+RANK_IN_A_TITLE = pattern(
+    r"\b(?:graduate|principal|chief(?! exec)|head(?! ?teacher)(?: of)?|deputy|director(?: of)?|level"
+    r"|assistant(?= (?:dir|man|com))|associate(?= \w)|executive(?= dir))\b"
 )
 # ESCO names developers by what they make, and adverts by their part of the stack or their language.
 SOFTWARE_SPECIALITY = pattern(

@@ -12,6 +12,7 @@ def _any(text: str) -> str:
     return f"(?:{'|'.join(text.split(', '))})"
 
 
+LANGUAGE = "en"
 COMMON_WORDS = _words("the and of to with for at my from have i by on as was were am is")
 
 # Headings
@@ -295,6 +296,8 @@ BARE_TITLES = _words(
     "consultant contractor freelancer temp worker executive staff team general shift group section unit deputy vice "
     "co senior junior chief vp avp svp evp principal fellow"
 )
+# Many lines of work have these, so they say less of a title than its other words do.
+GENERIC_IN_TITLES = BARE_TITLES | _words("analyst representative agent administrator")
 # "Party member" and "wheelchair user" look like titles.
 KINDS_OF_PEOPLE = _words(
     "member user survivor sufferer seeker activist campaigner supporter steward holder voter leaver recipient parent"
@@ -402,6 +405,10 @@ NO_SUCH_WORK = pattern(
 )
 INTO_A_FIELD = pattern(r"(?i)\binto\b")
 DAYS_ONLY = pattern(r"(?i)\b(?:days|day shifts?|daytimes?) only\b|\bonly (?:work )?(?:days|day shifts)\b")
+WOULD_MOVE = pattern(
+    r"(?i)\b(?:(?:willing|happy|able|prepared|ready|open|available|looking) (?:to|for)(?: travel (?:and|or))?"
+    r"|would|will|can) relocat(?:e|ion|ing)\b(?! (?:an?|the|staff|employees|offices?)\b)"
+)
 NIGHT_WORK = "night work"
 HOURS = pattern(r"(?i)\b(?:(?P<full>full[ -]?time)|part[ -]?time|school hours|(?:mornings|afternoons) only)\b")
 AVAILABLE = pattern(r"(?i)\b(?:available|can(?: only)? (?:work|do)|only work|prefer|need|hours:)|\bonly\W*$")

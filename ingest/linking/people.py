@@ -11,7 +11,7 @@ from cypher.core.facts import in_order
 from cypher.core.vectors import Floats, pack
 from ingest.linking import config
 from ingest.linking.matcher import Matcher, Reading
-from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles, is_bare
+from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles
 from ingest.linking.skills import Document, Linked, find_hits, may_state_a_skill, skill_links, summed
 from ingest.linking.wording import fold, stems_of, tokens
 from ingest.parsing.cv.career import recencies
@@ -29,7 +29,7 @@ class _Read(NamedTuple):
 
 
 class _Matched(NamedTuple):
-    """`vector` is the title's, if that says anything."""
+    """`vector` is the title's."""
 
     match: Match | None
     vector: bytes | None
@@ -50,7 +50,7 @@ def link_people(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]
         if not duties.text and title not in without_duties:
             without_duties[title] = roles.match(work[title], fit, duties)
         found = roles.match(work[title], fit, duties) if duties.text else without_duties[title]
-        return _Matched(found, pack(fit.vector) if found or not is_bare(work[title]) else None)
+        return _Matched(found, pack(fit.vector))
 
     return [_person(matcher, each, match) for each in read]
 
@@ -82,12 +82,9 @@ def _person(matcher: Matcher, read: _Read, match: Callable[[str, Duties], _Match
     for role in cv.roles:
         phrases = role.duties if role.fact else [segment.text for segment in cv.phrases]
         found, vector = match(role.title, Duties(" ".join(phrases), summed(phrases, readings)))
-        is_sure = found is not None and not found.is_group
         if role.fact:
-            linked.facts.append(
-                replace(role.fact, occupation=found.id if found else None, vector=None if is_sure else vector)
-            )
-        if found and is_sure:
+            linked.facts.append(replace(role.fact, occupation=found.id if found else None))
+        if found and not found.is_group:
             first = links.get(
                 found.id, Link(found.id, found.confidence, recency=0, mentions=0, evidence=role.title, vector=vector)
             )

@@ -1,6 +1,5 @@
 """The occupations that titles stand for: an advert's, and those of a person's roles."""
 
-import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -13,10 +12,10 @@ from cypher.core.vectors import Floats
 from ingest.languages import english, english_cvs
 from ingest.linking import config
 from ingest.linking.matcher import Matcher
+from ingest.linking.titles import in_full_words, is_bare
 from ingest.linking.wording import clean_title, stems_of, tokens
 
 _TITLE_BATCH = 256
-_SHORT = re.compile(rf"\b(?:{'|'.join(sorted(english_cvs.SHORT_IN_TITLES, key=len, reverse=True))})\b")
 
 
 class TitleFit(NamedTuple):
@@ -63,18 +62,12 @@ def link_advert(matcher: Matcher, title: str, fit: TitleFit, context: Floats | N
 
 def as_work(title: str, matcher: Matcher) -> str:
     """A role's title in full words, without those of its terms. Of two titles in one, the first that says enough."""
-    plain = clean_title(english_cvs.TERMS_IN_A_TITLE.sub(" ", title).strip() or title)
-    plain = _SHORT.sub(lambda short: english_cvs.SHORT_IN_TITLES[short[0]], plain)
+    plain = in_full_words(title)
     parts = [part.split() for part in english_cvs.BETWEEN_TWO_TITLES.split(plain)]
     whole = (
         part for part in parts if part and part[-1] in matcher.heads and not english_cvs.BARE_TITLES.issuperset(part)
     )
     return " ".join(next(whole, plain.split()))
-
-
-def is_bare(work: str) -> bool:
-    """Whether a title, such as "manager", names no line of work."""
-    return english_cvs.BARE_TITLES.issuperset(tokens(work.lower()))
 
 
 def _rank(title: str) -> str | None:

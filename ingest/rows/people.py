@@ -8,8 +8,8 @@ from typing import Any
 
 import orjson
 
-from cypher.core.entities import EDUCATION, LEVELS
-from cypher.core.facts import Fact, FactKind, years_fact
+from cypher.core.entities import EDUCATION, HOURS, LEVELS
+from cypher.core.facts import NO, YES, Fact, FactKind, years_fact
 from ingest.languages import english, english_cvs
 from ingest.parsing.cv.periods import POINT, RANGE, Period, date_of, find_period
 from ingest.parsing.cv.private import is_plainly_private
@@ -23,8 +23,16 @@ from ingest.values.cells import cell, names, number, one_line
 LONGEST = 120  # characters in a title, a goal or a licence
 MOST = 100  # of one kind
 COLUMNS: dict[str, FactKind] = {
-    **{"history": "role", "goals": "goal", "refusals": "refusal", "licences": "licence", "languages": "language"},
-    **{"level": "level", "years": "years", "education": "education"},
+    "history": "role",
+    "goals": "goal",
+    "refusals": "refusal",
+    "licences": "licence",
+    "languages": "language",
+    "level": "level",
+    "years": "years",
+    "education": "education",
+    "would_move": "would_move",
+    "step_down": "step_down",
 }
 _ROLE_COLUMNS = Columns("Role")
 _EXPECTED = {
@@ -34,6 +42,8 @@ _EXPECTED = {
     "education": f"one of {', '.join(EDUCATION)}, or a qualification's name",
     "language": "a language's name or its ISO 639-1 code",
     "hours": "full-time or part-time",
+    "would_move": "yes or no",
+    "step_down": "yes or no",
 }
 
 
@@ -91,7 +101,7 @@ def read_fact(kind: FactKind, value: Any) -> list[Fact]:
     elif kind == "years":
         years = number(re.sub(r"(?i) ?\+? ?y\w*$|\+$", "", text))
         found = [years_fact(int(years), None, "column")] if years is not None and 0 <= years < 100 else []
-    elif kind in ("level", "education", "hours"):
+    elif kind in ("level", "education", "hours", "would_move", "step_down"):
         found = [Fact(kind, choice, choice, basis="column") for choice in _choices(kind, text)[:1]]
     elif kind == "licence" and (denial := english.NEGATION.match(text)):
         found = [Fact("no_licence", name, name, basis="column") for name in [text[denial.end() :].strip()] if name]
@@ -105,8 +115,10 @@ def read_fact(kind: FactKind, value: Any) -> list[Fact]:
 
 
 def _choices(kind: FactKind, text: str) -> list[str]:
+    if kind in ("would_move", "step_down"):
+        return [answer for answer, regex in ((YES, english.YES), (NO, english.NO)) if regex.fullmatch(text)]
     if kind == "hours":
-        return [each for each in terms.employment_types(text) if each in ("full-time", "part-time")]
+        return [each for each in terms.employment_types(text) if each in HOURS]
     if kind == "level":
         return [level for level, pattern in english.LEVELS_IN_A_CELL.items() if re.search(pattern, text, re.I)]
     if len(text) >= LONGEST or english_cvs.UNFINISHED.search(text):

@@ -5,7 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -17,6 +17,8 @@ EARLIEST_YEAR = 2000  # an earlier one is a misprint, or a program's empty date 
 _LONGEST = 60  # characters
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 
+_SPREADSHEET_DAYS = re.compile(r"[3-7]\d{4}([.,]\d+)?")
+_SINCE_1970 = re.compile(r"1\d{9}(\d{3})?(\.\d+)?")  # seconds or milliseconds
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?=$|T\d| \d\d?:)")
 _YEAR_FIRST = re.compile(r"\D*(?:\d{8}|\d{4}\D+\d\d?\D+\d\d?)\D*")
 _YEAR_LAST = re.compile(r"\D*(?P<date>(?P<first>\d\d?)(?P<mark>\W+)(?P<second>\d\d?)\W+(?P<year>\d{4}|\d\d))\D*")
@@ -83,6 +85,25 @@ def parse_date(text: str, order: str | None = None) -> date | None:
     return readings.by_order[order]
 
 
+def parse_time(text: str, order: str | None = None) -> datetime | None:
+    """As `parse_date`, with the time of day, or else midnight. A time with no zone is this machine's."""
+    day = parse_date(text, order)
+    if day is None:
+        return None
+    if _SINCE_1970.fullmatch(text):
+        return datetime.fromtimestamp(float(text) / (1000 if len(text.partition(".")[0]) > 10 else 1), UTC)
+    if _SPREADSHEET_DAYS.fullmatch(text):
+        return (datetime.combine(day, time()) + timedelta(days=float(text.replace(",", ".")) % 1)).astimezone(UTC)
+    try:
+        clock = datetime.fromisoformat(text).timetz()
+    except ValueError:
+        from dateutil.parser import parse
+
+        with warnings.catch_warnings(action="ignore"):
+            clock = parse(_tidied(text)).timetz() if _TIME.search(_tidied(text)) else time()
+    return datetime.combine(day, clock).astimezone(UTC)
+
+
 def _tidied(text: str) -> str:
     return _DOTTED_TIME.sub(r"\1:\2", " ".join(unicodedata.normalize("NFKC", text).split()))
 
@@ -111,9 +132,9 @@ def _in_order(text: str, numeric: re.Match[str], order: str) -> date:
 
 def _unordered(text: str) -> date:
     """A date that needs no order: a count of days or seconds, one with its year first, or one that names its month."""
-    if re.fullmatch(r"[3-7]\d{4}([.,]\d+)?", text):
+    if _SPREADSHEET_DAYS.fullmatch(text):
         return _SPREADSHEET_EPOCH + timedelta(days=int(text[:5]))
-    if re.fullmatch(r"1\d{9}(\d{3})?(\.\d+)?", text):
+    if _SINCE_1970.fullmatch(text):
         return date(1970, 1, 1) + timedelta(seconds=int(text[:10]))
     # dateutil finds a use for any further number, and would take the 12 of "4 March at 12" for a year.
     bare = re.sub(r"(?i)\bat \d\d?$", "", _TIME.sub(" ", text))

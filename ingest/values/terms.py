@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
+from cypher.core.entities import HOURS
 from ingest.languages import english
 
-_HOURS = {"full-time", "part-time"}
+_HOURS = set(HOURS)
 FULL_WEEK, FULL_TIME_FROM, LEAST_HOURS = 36, 30, 6  # hours; a smaller number is more likely a code
 _LONGEST = 300  # characters
 
@@ -52,6 +53,15 @@ def says_remote(text: str) -> bool | None:
     if offers:
         return any(not any(limit.search(offer) for limit in limits) for offer in offers)
     return False if english.ON_SITE.search(text) else None
+
+
+def with_stated_hours(types: tuple[str, ...], advert: str) -> tuple[str, ...]:
+    """With the hours that the advert's text states, if these have none."""
+    if not _HOURS.isdisjoint(types):
+        return types
+    stated = (found["hours"] for regex in english.HOURS_IN_A_TEXT for found in regex.finditer(advert))
+    hours = {name for text in stated for name in _types_in(text, english.TYPES_IN_A_TITLE)}
+    return tuple(name for name in english.EMPLOYMENT_TYPES if name in hours or name in types)
 
 
 def remote_cells(cells: str) -> bool | None:

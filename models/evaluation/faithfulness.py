@@ -35,7 +35,7 @@ def faithfulness(scorer: Scorer, profiles: Sequence[Profile], allowed: Mask) -> 
         scored = scorer.score([profile], allowed)
         if len(skills) > REMOVED and scored.pool.valid.any():
             best = scorer.lists(scored, 1)[0].rows.tolist()
-            tests.append(_deletion(Game(scorer, profile, scored.pool, best), skills, rng))
+            tests.append(_deletion(Game(scorer, profile, best), skills, rng))
     if not tests:
         return {}
     mean = Deletion(*np.nanmean(tests, 0).tolist())

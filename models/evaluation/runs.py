@@ -29,8 +29,8 @@ def best_rows(scores: NDArray[np.floating], profile: Profile, allowed: Mask, k: 
 
 
 def own_run(scorer: Scorer, task: Task, k: int, allowed: Mask) -> Run:
-    rankings = scorer.rank(task.profiles(scorer), k, allowed)
-    return {person.id: ranking.rows.tolist() for person, ranking in zip(task.people, rankings, strict=True)}
+    lists = scorer.rank(task.profiles(scorer), k, allowed)
+    return {person.id: listed.ranking.rows.tolist() for person, listed in zip(task.people, lists, strict=True)}
 
 
 def baseline_runs(scorer: Scorer, task: Task, k: int, allowed: Mask, interest: Mapping[str, int]) -> dict[str, Run]:

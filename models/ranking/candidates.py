@@ -1,105 +1,156 @@
-"""The nearest jobs for each person: by looking at all, or in a large catalogue at the cells nearest to them."""
+"""The jobs that are worth scoring for a person, and the people for a job: those with the best rough fit."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
 import numpy as np
 
+from cypher.core.entities import NOWHERE
+from cypher.core.geography import km_between_directions
 from cypher.core.vectors import Floats, Integers, Mask, starts_of, top_columns, unit
-from models.ranking import config
-from models.ranking.embedder import DIMENSION
-from models.ranking.index import JobIndex
-from models.ranking.items import Encoded, Profile
-from models.ranking.sites import locality
+from models.ranking import config, features
+from models.ranking.comparison import Encoded, doubts_of, is_liked, spared
+from models.ranking.doubts import pays_too_little
+from models.ranking.embedder import Embedder
+from models.ranking.fit import Fit
+from models.ranking.goals import goal_met
+from models.ranking.items import FEEDBACK, GOAL, MOVING, Profile, wanted_titles
+from models.ranking.nearness import Centre
+from models.ranking.search import Search
+from models.ranking.sites import Distances, distances, nearness
 from models.ranking.tables import JobTable, PeopleTable
 
-ONE_CELL = np.zeros((1, DIMENSION), np.float32)  # with which every search is exact
-_QUERY_BATCH = 64
+_CHECKED = 4  # times as many jobs as the pool takes
+_CENTRES = 3  # of the jobs that a person liked
 
 
 @dataclass(frozen=True)
 class Pool:
-    """Job rows for each profile. Only `valid` ones vote and can be listed; the others are padding, or asked about."""
+    """Job rows for each profile. Only `valid` ones can be listed; the others are padding, or asked about."""
 
     rows: Integers
     valid: Mask
 
-    def __getitem__(self, profiles: slice) -> "Pool":
-        return Pool(self.rows[profiles], self.valid[profiles])
-
-    def with_jobs(self, rows: Sequence[int]) -> "Pool":
-        extra = np.tile(np.array(rows, np.int64), (len(self.rows), 1))
+    def with_jobs(self, rows: Sequence[int] | Integers) -> "Pool":
+        """`rows` are the same for all profiles, or there is a row of them for each."""
+        extra = np.broadcast_to(np.array(rows, np.int64), (len(self.rows), np.shape(rows)[-1]))
         return Pool(np.hstack([self.rows, extra]), np.hstack([self.valid, np.zeros(extra.shape, bool)]))
 
 
-def fit_cells(vectors: Floats, seed: int) -> Floats:
-    """Centres by k-means. They belong to the model, so that every process finds the same jobs."""
-    from sklearn.cluster import KMeans
+@dataclass(frozen=True)
+class PoolFinder:
+    """`appeal` has a value for every job."""
 
-    if len(vectors) < config.JOBS_PER_CELL * config.CELLS:
-        return vectors[:1] if len(vectors) else ONE_CELL
-    means = KMeans(config.CELLS, init="random", n_init=1, max_iter=10, random_state=seed).fit(vectors)
-    return unit(means.cluster_centers_)
+    embedder: Embedder
+    search: Search
+    fit: Fit
+    appeal: Floats
 
+    def __call__(self, profiles: Sequence[Profile], encoded: Encoded, size: int) -> Pool:
+        """At most `size` allowed jobs for each, in ascending order."""
+        jobs, allowed = self.search.jobs, self.search.allowed
+        titles = [wanted_titles(self.embedder, profile) for profile in profiles]
+        queries = np.array(list(map(self._query, profiles, titles, *encoded)), np.float32)
+        towards = encoded.vectors + unit(queries) + unit(np.array([own[1:].sum(0) for own in titles]))
+        size = min(size, len(allowed))
+        rows, found = np.zeros((len(queries), size), np.int64), np.zeros((len(queries), size), bool)
+        passed_over, is_exact = jobs.copies.passed_over(allowed), self.search.is_exact
+        for i, (among, scores) in enumerate(self.search(queries, jobs.table.titles, towards)):
+            profile, centres = profiles[i], _centres(profiles[i])
+            if not is_exact and centres:
+                local = self._local(centres, among)
+                among, scores = np.r_[among, local], np.r_[scores, jobs.table.titles.take(local, axis=0) @ queries[i]]
+            if (copies := passed_over(centres[0] if centres else NOWHERE)) is not None:
+                scores[copies[among]] = -np.inf
+            if profile.barred:
+                scores[np.isin(among, profile.barred)] = -np.inf
+            best = self._best(profile, titles[i], among, scores, size)
+            rows[i, : len(best)], found[i, : len(best)] = best, True
+        return Pool(rows, found)
 
-def find_pool(
-    jobs: JobIndex, cells: Floats, profiles: Sequence[Profile], encoded: Encoded, allowed: Mask, size: int
-) -> Pool:
-    """The nearest `size` allowed jobs in ascending order. Local ones, and ones to a person's taste, count as nearer."""
-    queries = encoded.vectors + config.TASTE_PULL * encoded.tastes
-    if len(cells) > 1 and np.count_nonzero(allowed) >= config.CELLS_FROM:
-        searched = _in_cells(jobs, cells, queries, allowed)
-    else:
-        searched = _in_all(jobs, queries, allowed)
-    size = min(size, len(allowed))
-    rows, found = np.zeros((len(queries), size), np.int64), np.zeros((len(queries), size), bool)
-    passed_over = jobs.copies.passed_over(allowed)
-    for i, (profile, (among, scores)) in enumerate(zip(profiles, searched, strict=True)):
+    def _query(self, profile: Profile, titles: Floats, vector: Floats, vote: Floats) -> Floats:
+        """The title that would suit the person best, but for their goals."""
+        weight = self.fit.weight
+        of_vote = weight(features.VOTE) + weight(features.STAND_IN) * (1 - np.linalg.norm(titles[0]))
+        query = weight(features.COSINE) * vector + of_vote * vote + weight(features.ROLE) * titles[0]
+        if feedback := profile.of_kind(FEEDBACK):
+            total = max(sum(abs(item.weight) for item in feedback), config.FULL_TASTE)
+            query += weight(features.TASTE) / total * sum(item.weight * item.vector for item in feedback)
+        return np.asarray(query)
+
+    def _local(self, centres: Sequence[Centre], seen: Integers) -> Integers:
+        """The further jobs that lie around them."""
+        is_local = np.zeros(len(self.search.allowed), bool)
+        for centre in centres:
+            is_local[self.search.jobs.nearness.around(centre)] = True
+        is_local[seen] = False
+        return np.flatnonzero(is_local & self.search.allowed)
+
+    def _best(self, profile: Profile, titles: Floats, among: Integers, scores: Floats, size: int) -> Integers:
+        jobs, weight = self.search.jobs, self.fit.weight
+        goals_met = self._goals_met(profile, titles[1:], among)
+        scores = scores + weight(features.GOAL) * goals_met + self._by_place(profile, among)
+        if weight(features.APPEAL):
+            scores += weight(features.APPEAL) * self.appeal[among]
+        best = top_columns(scores[None], _CHECKED * size)[0]
+        best = best[np.isfinite(scores[best])]
+        rows, scores = among[best], scores[best]
+        is_new = goals_met[best] >= config.WANTED_FROM
+        if is_new.any():
+            is_new &= jobs.table.titles[rows] @ titles[0] < config.FAMILIAR_FROM
+        scores -= doubts_of(jobs, profile, rows, is_new) @ np.array(list(map(weight, features.DOUBTS)), np.float32)
+        scores -= weight(features.PAY) * pays_too_little(jobs.table, rows, profile.pay)
+        return np.sort(rows[top_columns(scores[None], size)[0]])
+
+    def _goals_met(self, profile: Profile, goals: Floats, among: Integers) -> Floats:
+        table, met = self.search.jobs.table, np.zeros(len(among), np.float32)
+        if len(goals):
+            for goal, likeness in zip(profile.of_kind(GOAL), goals @ table.titles.take(among, axis=0).T, strict=True):
+                met = np.maximum(met, goal_met(goal.label, likeness, table.levels[among]))
+        return met
+
+    def _by_place(self, profile: Profile, among: Integers) -> Floats:
+        near, scores = self.search.jobs.nearness, np.zeros(len(among), np.float32)
         if profile.place.country:
-            scores += config.LOCALITY_BONUS * jobs.nearness.locality(profile.place, among)
-        if (copies := passed_over(profile.place)) is not None:
-            scores[copies[among]] = -np.inf
-        if profile.barred:
-            scores[np.isin(among, profile.barred)] = -np.inf
-        best = top_columns(scores[None], size)[0]
-        best = np.sort(among[best[np.isfinite(scores[best])]])
-        rows[i, : len(best)], found[i, : len(best)] = best, True
-    return Pool(rows, found)
+            scores += _by_distance(self.fit, near.from_home(profile.place, among), bool(profile.of_kind(MOVING)))
+        if liked := [near.from_job(item.row, among) for item in profile.items if is_liked(item)]:
+            km = reduce(np.minimum, liked)
+            scores += sum(self.fit.weight(each) * nearness(km, scale) for scale, each in features.NEAR_LIKED.items())
+        return scores
 
 
-def nearest_people(people: PeopleTable, jobs: JobTable, job: int, allowed: Mask, size: int) -> Integers:
-    """The rows of the `size` allowed people who are nearest to one job, in no order."""
+def _centres(profile: Profile) -> list[Centre]:
+    """Where a person looks for work: their home, and then the last few jobs that they liked."""
+    liked = [item.row for item in reversed(profile.items) if is_liked(item)][:_CENTRES]
+    return [profile.place, *liked] if profile.place.country else [*liked]
+
+
+def _by_distance(fit: Fit, measured: Distances, would_move: bool | Mask) -> Floats:
+    scores = -np.float32(fit.weight(features.ABROAD)) * (measured.is_abroad > would_move)
+    scores -= np.float32(fit.weight(features.UNPLACED)) * (measured.is_unplaced > would_move)
+    for scale, feature in features.NEAR_HOME.items():
+        scores += fit.weight(feature) * spared(nearness(measured.travel, scale), np.asarray(would_move, np.float32))
+    return np.asarray(scores, np.float32)
+
+
+def nearest_people(people: PeopleTable, jobs: JobTable, fit: Fit, job: int, allowed: Mask, size: int) -> Integers:
+    """The rows of the `size` allowed people who suit one job best by their work and their home, in no order."""
     allowed = allowed & people.vectors.any(1)
-    nearness = people.vectors @ jobs.vectors[job]
-    homes = people.site_areas[starts_of(people.site_counts)]
-    sites = jobs.sites_at(np.array([job]))
-    localities = (locality(homes, areas, mode) for areas, mode in zip(sites.areas, sites.modes, strict=True))
-    nearness += config.LOCALITY_BONUS * reduce(np.maximum, localities)
-    rows: Integers = top_columns(np.where(allowed, nearness, -np.inf)[None], size)[0]
+    silence = 1 - np.linalg.norm(people.titles, axis=1)
+    of_skills = fit.weight(features.COSINE) + fit.weight(features.VOTE) + fit.weight(features.STAND_IN) * silence
+    scores = of_skills * (people.vectors @ jobs.vectors[job])
+    scores += fit.weight(features.ROLE) * (people.titles @ jobs.titles[job])
+    by_site = [_by_distance(fit, each, people.would_move) for each in distances_to_job(people, jobs, job)]
+    scores += reduce(np.maximum, by_site)
+    rows: Integers = top_columns(np.where(allowed, scores, -np.inf)[None], size)[0]
     return rows[allowed[rows]]
 
 
-def _in_all(jobs: JobIndex, queries: Floats, allowed: Mask) -> Iterator[tuple[Integers, Floats]]:
-    among = np.flatnonzero(allowed)
-    for start in range(0, len(queries), _QUERY_BATCH):
-        for scores in queries[start : start + _QUERY_BATCH] @ jobs.table.vectors.T:
-            yield among, scores if len(among) == len(allowed) else scores[among]
-
-
-def _in_cells(jobs: JobIndex, cells: Floats, queries: Floats, allowed: Mask) -> Iterator[tuple[Integers, Floats]]:
-    """Each cell is multiplied once, with all the queries that look into it."""
-    by_cell = jobs.by_cell if allowed.all() else jobs.by_cell[allowed[jobs.by_cell]]
-    sizes = np.bincount(jobs.table.cells[by_cell], minlength=len(cells))
-    members = np.split(by_cell, np.cumsum(sizes)[:-1])
-    order = np.argsort(-(queries.astype(np.float64) @ cells.T), axis=1)
-    in_nearer_cells = np.cumsum(sizes[order], axis=1) - sizes[order]
-    looks = np.zeros(order.shape, bool)
-    np.put_along_axis(looks, order, in_nearer_cells < config.LOOK_AT, axis=1)
-    scores = {
-        cell: iter(queries[looks[:, cell]] @ jobs.table.vectors.take(members[cell], axis=0).T)
-        for cell in np.flatnonzero(looks.any(0)).tolist()
-    }
-    for row in looks:
-        own = np.flatnonzero(row).tolist()
-        yield np.concatenate([members[cell] for cell in own]), np.concatenate([next(scores[cell]) for cell in own])
+def distances_to_job(people: PeopleTable, jobs: JobTable, job: int) -> list[Distances]:
+    """From every person's home, to each of the job's sites."""
+    homes, sites = people.sites.take(starts_of(people.site_counts)), jobs.sites_at(np.array([job]))
+    return [
+        distances(homes.areas, km_between_directions(direction, homes.directions), areas, mode)
+        for areas, direction, mode in zip(sites.areas, sites.directions, sites.modes, strict=True)
+    ]

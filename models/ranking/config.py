@@ -9,25 +9,65 @@ PHRASE_SHARE = 0.5  # of a link's vector that is its phrase's, and not its conce
 ROLE_WEIGHT = 0.25  # of a CV's latest role, against an occupation stated outright: its skills are counted already
 ROLE_RECENCY_POWER = 2
 JOB_TEXT_WEIGHT = 0.5  # of an advert's phrases, against its skills
-FEEDBACK_VALUE = {"viewed": 0.2, "applied": 1.0, "hired": 1.0, "dismissed": -0.5}
-FULL_TASTE = 2.0  # the length of summed feedback from which a taste counts in full
+GOAL_WEIGHT = 1.0
+EARLIER_ROLE = 0.3  # what a role's title counts for, against that of the role after it
+LEAST_RECENCY = 0.01
+FEEDBACK_VALUE = {"viewed": 0.5, "applied": 1.0, "hired": 1.0, "dismissed": -0.5}
+FULL_TASTE = 1.0  # the summed value of feedback from which a taste counts in full
+EARLIER_EVENT = 0.8  # what the place of a liked job counts for, against that of the next
+RECENT_EVENTS = 30  # those of a person that shape their taste
 
 # Candidates
 POOL = 200
-TASTE_PULL = 0.5
-LOCALITY_BONUS = 0.2
 CELLS = 256
 JOBS_PER_CELL = 8  # on average, for cells to be worth fitting
 CELLS_FROM = 30_000  # allowed jobs; with fewer, looking at all is as fast
 LOOK_AT = 3000  # jobs, in the nearest cells
-UNKNOWN_KM = 30_000.0  # further than any place that is known
+LOOK_AROUND = 1500  # more jobs, which are the nearest to a home or to a job that was looked at
 
-# Features
+# The line of work
 VOTERS = 100
 VOTE_TEMPERATURE = 0.12
 VOTE_FLOOR = 0.999  # of the last voter's weight, which all lose, so that a job fades out of the vote
 SAME_OCCUPATION, SAME_ISCO_UNIT, SAME_ISCO_MINOR = 1.0, 0.6, 0.3
-SAME_PLACE, SAME_REGION, REMOTE_ABROAD, SAME_COUNTRY = 1.0, 0.6, 0.4, 0.25
+LIKE_A_GOAL = (0.4, 0.8)  # the cosines of two titles between which a job comes to meet a goal
+ABOVE_A_GOAL = 0.6  # what is left of that for each level that the job stands above the goal
+RELATED = 0.55  # the merit from which a job is in a person's line of work at all
+TRAINING_POST = 0.45  # how far any post for an intern meets a wish for an apprenticeship
+SAME_TRAINING = 0.5  # the cosine of its title and the wish, from which it meets that in full
+WANTED_FROM = 0.4  # of a goal met
+FAMILIAR_FROM = 0.6  # the cosine of a job's title and a past role's, from which the work is not new to the person
+REFUSED_FROM = 0.6  # the cosine of a job's title and refused work
+REFUSED_ROLE_FROM = 0.4  # of a past role and refused work; jobs much like that role are refused too
+MUCH_LIKE = 0.72
+
+# Distance, in kilometres
+COMMUTE_KM, REGION_KM = 25, 150  # over which each measure of nearness falls to a third
+SAME_REGION_KM, SOMEWHERE_KM, OTHER_REGION_KM = 60, 300, 500  # assumed where a point is not known
+UNKNOWN_KM = 30_000.0  # further than any place that is known
+TOO_FAR_KM = 100  # for a strong match
+WOULD_MOVE_SHARE = 0.75  # of the loss by distance that someone who would move is spared
+
+# How far a check counts against a job. One that is unmet counts 1.
+BARRED = 2.5  # unmet beyond doubt: a licence that is lacking, a closed group, or the wrong hours
+STEP_UP, STEP_DOWN, TWO_STEPS_DOWN = 0.06, 0.05, 0.7
+STEP_UP_AS_A_BEGINNER = 0.4
+BEGINNERS_YEARS = 3
+YEAR_SHORT, YEARS_UNSTATED = 0.1, 0.03  # the second is for each year that is asked
+DEGREE_UNSTATED, EXPERIENCE_MAY_DO = 0.5, 0.2
+UNSTATED = 0.7  # a licence or a language
+LIKELY_HELD = 0.05  # one that most people have, or that the person's own work needs
+COMMONLY_HELD = ("driving", "en")
+LICENCES_INCLUDED = {"heavy-goods": "driving", "bus": "driving", "taxi": "driving"}
+MAY_BE_ADMITTED = 0.1  # a beginner, to a post for students or for the young
+HOURS_UNSTATED = 0.9  # for someone who wants part-time work, since most such jobs are full-time
+
+# Strength
+STRENGTHS = (0.5, 0.7)  # the merits from which a match is fair, and strong
+ROLE_SHARE = 0.65  # of the merit, against the vote of the skills
+GOAL_MERIT = 0.85
+OCCUPATION_MERIT = 0.06
+DOUBT_WEIGHT = 0.25
 
 # Lists
 OVERLAP_STEPS = 100  # in the table of redundancy

@@ -6,10 +6,9 @@ from functools import lru_cache, partial
 import numpy as np
 from numpy.typing import NDArray
 
-from cypher.core.entities import Place
 from cypher.core.vectors import Integers, Mask, starts_of
 from models.ranking import config
-from models.ranking.nearness import Nearness
+from models.ranking.nearness import Centre, Nearness
 from models.ranking.tables import JobTable
 
 _REMEMBERED_FILTERS, _REMEMBERED_HOMES = 4, 512
@@ -32,28 +31,28 @@ class Copies:
         start, end = np.searchsorted(self._adverts, [advert, advert + 1])
         return self._rows[start:end].tolist() or [row]
 
-    def passed_over(self, allowed: Mask) -> Callable[[Place], Mask | None]:
+    def passed_over(self, allowed: Mask) -> Callable[[Centre], Mask | None]:
         """For a home, all but one allowed copy of each advert. Many people share a town, so it is remembered."""
         packed = self._by_home(np.packbits(allowed).tobytes())
 
-        def unpacked(home: Place) -> Mask | None:
+        def unpacked(home: Centre) -> Mask | None:
             bits = packed(home)
             return None if bits is None else np.unpackbits(bits, count=len(allowed)).view(bool)
 
         return unpacked
 
-    def _for_homes(self, packed: bytes) -> Callable[[Place], _Bits | None]:
+    def _for_homes(self, packed: bytes) -> Callable[[Centre], _Bits | None]:
         allowed = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(self._table.adverts)).view(bool)
         return lru_cache(_REMEMBERED_HOMES)(partial(self._hidden, allowed))
 
-    def _hidden(self, allowed: Mask, home: Place) -> _Bits | None:
+    def _hidden(self, allowed: Mask, home: Centre) -> _Bits | None:
         """The copy that stays is one that anyone may apply for, the nearest, and then the newest."""
         rows: Integers = self._rows[allowed[self._rows]]
         if not len(rows):
             return None
         adverts = self._table.adverts[rows]
         sizes = np.diff(np.flatnonzero(np.r_[True, adverts[1:] != adverts[:-1], True]))
-        cost = self._nearness.remoteness(home, rows) + 2 * config.UNKNOWN_KM * self._table.restricted[rows]
+        cost = self._nearness.travel(home, rows) + 2 * config.UNKNOWN_KM * self._table.restricted[rows]
         best = np.flatnonzero(cost == np.repeat(np.minimum.reduceat(cost, starts_of(sizes)), sizes))
         hidden = np.zeros(len(allowed), bool)
         hidden[rows] = True

@@ -9,7 +9,7 @@ from cypher.core.errors import InputError
 from cypher.core.filters import Filters
 from cypher.core.vectors import Mask
 from ingest.values.pay import parse_pay
-from ingest.values.places.areas import Area
+from ingest.values.places.areas import Area, Kind
 from ingest.values.places.typed import typed_areas
 from ingest.values.terms import employment_types
 from models.ranking.facets import Facets, currency_code, currency_name, type_bits
@@ -19,7 +19,7 @@ def eligible(side: Side, facets: Facets, filters: Filters) -> Mask:
     """Unknown pay passes. An unknown place does not. Terms that a job leaves unsaid fail; a person's pass."""
     mask: Mask = facets.last_day >= (filters.as_of or date.today()).toordinal()
     if filters.location:
-        mask &= _in_place(facets, areas_of(facets, filters), remotely=bool(filters.remote))
+        mask &= _in_place(facets, areas_of(facets, filters), filters)
     if filters.remote is not None:
         mask &= _allows_remote(side, facets, filters.remote)
     if filters.employment_type:
@@ -34,11 +34,13 @@ def areas_of(facets: Facets, filters: Filters) -> list[Area]:
     return typed_areas(filters.location, [facets.sites.census()]) if filters.location else []
 
 
-def _in_place(facets: Facets, areas: list[Area], remotely: bool) -> Mask:
+def _in_place(facets: Facets, areas: list[Area], filters: Filters) -> Mask:
     sites, inside = facets.sites, np.zeros(len(facets.site_modes), bool)
     for area in areas:
-        inside |= sites.lie_in(area)
-        if remotely:
+        if filters.within is not None and area.kind != Kind.TOWN:
+            raise InputError(f"A distance needs a town to start from, and {area.label} is none.")
+        inside |= sites.lie_in(area, filters.within)
+        if filters.remote:
             inside |= sites.allow_remote_from(area.place)
     return facets.with_any(inside)
 

@@ -12,6 +12,7 @@ from cypher.core.concepts import Concept
 from cypher.core.entities import Entity
 from cypher.core.vectors import TINY, Doubles, Floats, Integers, unit, unpack
 from ingest.linking.encoder import Encoder, onnx_session
+from ingest.linking.titles import line_of_work, work_vectors
 
 DIMENSION = 128
 CHANNELS = 3
@@ -110,6 +111,7 @@ class Embedder:
         self.catalogue, self.text, self.table, self.student, self.encoder = catalogue, text, table, student, encoder
         self._lookup = lookup
         self.known: dict[str, Entry] = {}
+        self._works: dict[str, Floats] = {}
 
     def entries(self, ids: Iterable[str], extra: Iterable[Concept] = ()) -> dict[str, Entry]:
         """A concept that came after training is placed by its text alone. `extra` are ones that the graph lacks."""
@@ -129,6 +131,13 @@ class Embedder:
 
     def entries_of(self, entities: Iterable[Entity], extra: Iterable[Concept] = ()) -> dict[str, Entry]:
         return self.entries((link.id for entity in entities for link in entity.links), extra)
+
+    def work_of(self, entry: Entry) -> Floats:
+        """The encoder's vector of an occupation's line of work. One that the model has not seen may be private."""
+        if entry.label not in self._works:
+            encode = self.encoder.cached if entry.row >= 0 else self.encoder.encode
+            self._works[entry.label] = work_vectors(encode, [line_of_work(entry.label)])[0]
+        return self._works[entry.label]
 
     def _trained(self, row: int) -> Entry:
         catalogue = self.catalogue

@@ -1,36 +1,44 @@
-"""How well a job fits a person, from their features, and whether that is weak, fair or strong."""
+"""How well a job fits a person: the weighted sum of their features."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from cypher.core.vectors import Floats
-from models.ranking.embedder import Network
+from cypher.core.vectors import Floats, Integers
 from models.ranking.features import Feature
 
 
 @dataclass(frozen=True)
-class Fit:
-    """`network` takes the values of `features`, in that order."""
+class Appeal:
+    """How much interest each employer's jobs have drawn, against the average, which is zero. `employers` is sorted."""
 
-    features: Sequence[Feature]
-    network: Network
+    employers: Integers = field(default_factory=lambda: np.zeros(1, np.int64))
+    values: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
 
-    def __call__(self, values: Floats) -> Floats:
-        flat = values.reshape(-1, len(self.features)).astype(np.float64)
-        return np.asarray(self.network(flat).reshape(values.shape[:-1]), np.float32)
+    def of(self, employers: Integers) -> Floats:
+        places = np.searchsorted(self.employers, employers).clip(max=len(self.employers) - 1)
+        return np.where(self.employers[places] == employers, self.values[places], np.float32(0))
 
 
 @dataclass(frozen=True)
-class Strength:
-    """The fits from which a match is fair, and strong."""
+class Fit:
+    """`weights` are by the features' names."""
 
-    thresholds: Sequence[float]
-    calibrated_on: str
+    features: Sequence[Feature]
+    weights: Mapping[str, float]
+    appeal: Appeal = field(default_factory=Appeal)
 
-    def of(self, fit: float) -> str:
-        fair, strong = self.thresholds
-        if fit >= strong:
-            return "strong"
-        return "fair" if fit >= fair else "weak"
+    @classmethod
+    def default(cls, features: Sequence[Feature]) -> "Fit":
+        return cls(features, {feature.name: feature.reward for feature in features})
+
+    def weight(self, feature: Feature) -> float:
+        return self.weights.get(feature.name, 0.0)
+
+    def part(self, *, stands_alone: bool) -> "Fit":
+        return Fit([each for each in self.features if each.stands_alone == stands_alone], self.weights, self.appeal)
+
+    def __call__(self, values: Floats) -> Floats:
+        """`values` are those of `features`, in that order."""
+        return np.asarray(values @ np.array(list(map(self.weight, self.features))), np.float32)

@@ -10,10 +10,11 @@ import numpy as np
 from more_itertools import chunked
 from numpy.typing import NDArray
 
-from cypher.core.entities import Job, Person
+from cypher.core.entities import NOWHERE, Job, Person
 from cypher.core.local_files import Bundle, fields_of
 from cypher.core.vectors import Floats, Integers, spans, starts_of
 from models.ranking.copies import Copies
+from models.ranking.doubts import Asked, Doubts, nothing_asked
 from models.ranking.embedder import Embedder
 from models.ranking.facets import Facets
 from models.ranking.nearness import Nearness
@@ -24,6 +25,7 @@ _BATCH = 1000
 # Columns that hold several entries for a row, and the column that says how many.
 _COUNTED_BY = {
     **dict.fromkeys(("skills", "shares"), "sizes"),
+    "words": "word_counts",
     **dict.fromkeys(("site_areas", "site_directions", "site_modes"), "site_counts"),
 }
 
@@ -71,26 +73,30 @@ class JobIndex(Index):
 
     table: JobTable
     late: dict[str, int] = field(default_factory=dict)
+    asked: Asked = field(default_factory=nothing_asked)
 
     @classmethod
     def of(cls, embedder: Embedder, cells: Floats, jobs: Iterable[Job] = ()) -> Self:
-        return cls(ids=[], table=job_table(embedder, cells, [], {})).updated(embedder, cells, jobs)
+        return cls(ids=[], table=job_table(embedder, cells, [], {}, nothing_asked())).updated(embedder, cells, jobs)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
         return cls(**bundle.document, table=JobTable(**bundle.arrays))
 
     def to_bundle(self) -> Bundle:
-        return Bundle({"ids": self.ids, "revision": self.revision, "late": self.late}, fields_of(self.table))
+        return Bundle(
+            {"ids": self.ids, "revision": self.revision, "late": self.late, "asked": self.asked}, fields_of(self.table)
+        )
 
     def updated(self, embedder: Embedder, cells: Floats, jobs: Iterable[Job]) -> Self:
         """With these added, or replacing those of the same id."""
         ids, tables, late = list(self.ids), [self.table], dict(self.late)
+        asked = [dict(known) for known in self.asked]
         for batch in chunked(jobs, _BATCH):
             ids += [job.id for job in batch]
-            tables.append(job_table(embedder, cells, batch, late))
+            tables.append(job_table(embedder, cells, batch, late, asked))
         ids, order = _latest(ids)
-        return replace(self, ids=ids, table=_joined(tables, order), late=late)
+        return replace(self, ids=ids, table=_joined(tables, order), late=late, asked=asked)
 
     def everything(self) -> NDArray[np.bool_]:
         """A mask that allows every job."""
@@ -118,6 +124,17 @@ class JobIndex(Index):
     @cached_property
     def nearness(self) -> Nearness:
         return Nearness(self.table)
+
+    @cached_property
+    def doubts(self) -> Doubts:
+        return Doubts(self.table.asks, self.asked)
+
+    @cached_property
+    def voters(self) -> NDArray[np.bool_]:
+        """One copy of each advert, whether or not it is open, so that no filter changes a vote."""
+        voters = np.asarray(self.table.vectors.any(1))
+        copies = self.copies.passed_over(voters)(NOWHERE)
+        return voters if copies is None else voters & ~copies
 
     @cached_property
     def copies(self) -> Copies:

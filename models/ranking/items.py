@@ -1,44 +1,63 @@
-"""A person as weighted items. Every input to their score is an item that can be shown and removed."""
+"""A person as weighted items. Every input to their score is an item, or a check, that can be shown and removed."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from cypher.core.entities import NOWHERE, Link, Person, Place
-from cypher.core.vectors import Doubles, Floats, Integers, Mask, batched_product
+from cypher.core.entities import NOWHERE, Link, Pay, Person, Place
+from cypher.core.facts import Fact
+from cypher.core.vectors import Doubles, Floats, Integers, Mask, batched_product, unit, unpack
 from models.ranking import config
-from models.ranking.embedder import CHANNELS, DIMENSION, TITLE, Embedder, Entry
+from models.ranking.checks import Applicant
+from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, Embedder, Entry
 
-# The first three are in the order of the student's channels. A person has no title, so feedback is summed in its place.
-SKILL, OCCUPATION, FEEDBACK, LOCATION = KINDS = range(4)
-KIND_NAMES = ("skill", "occupation", "feedback", "location")
+SKILL, OCCUPATION, GOAL, FEEDBACK, LOCATION, MOVING = KINDS = range(6)
+KIND_NAMES = ("skill", "occupation", "goal", "feedback", "location", "would_move")
+TITLE_PREFIX, GOAL_PREFIX = "role:", "goal:"  # of the ids of a role that has no occupation, and of a goal
+NO_VECTOR = np.zeros(DIMENSION, np.float32)
 
 
 class Item(NamedTuple):
+    """`vector` is in the model's space, and `work` in the encoder's. For roles, its length is their weight.
+
+    `row` is a concept's, or for feedback a job's.
+    """
+
     kind: int
     id: str
     label: str
-    weight: float
-    vector: Floats
+    weight: float = 0.0
+    vector: Floats = NO_VECTOR
     evidence: str | None = None
     row: int = -1
     isco: int = -1
+    work: Floats | None = None
 
 
 @dataclass(frozen=True)
 class Profile:
-    """`barred` are the rows of jobs that must not be listed for the person."""
+    """Items that have a `work` come first. `barred` are the rows of jobs that must not be listed for the person."""
 
     id: str
     items: list[Item] = field(default_factory=list)
     place: Place = NOWHERE
     barred: list[int] = field(default_factory=list)
+    applicant: Applicant = field(default_factory=Applicant)
+    pay: Pay = field(default_factory=Pay)
+
+    def of_kind(self, kind: int) -> list[Item]:
+        return [item for item in self.items if item.kind == kind]
 
     @property
     def skill_rows(self) -> list[int]:
-        return [item.row for item in self.items if item.kind == SKILL and item.row >= 0]
+        return [item.row for item in self.of_kind(SKILL) if item.row >= 0]
+
+    @cached_property
+    def works(self) -> list[Floats]:
+        return [item.work for item in self.items if item.work is not None]
 
 
 def link_weight(link: Link) -> float:
@@ -49,41 +68,101 @@ def link_weight(link: Link) -> float:
 
 
 def concept_items(embedder: Embedder, person: Person, entries: Mapping[str, Entry]) -> list[Item]:
-    """Skills, occupations and titles. The phrase that shows one is part of its vector, and goes when it is removed."""
+    """Occupations, roles, goals and skills. The phrase that shows one is part of its vector, and goes with it."""
     packed = [link.vector for link in person.links if link.vector and link.id in entries]
     phrases = iter(embedder.text.project_packed(packed) if packed else ())
-    items = []
-    for kind, links in ((SKILL, person.skills), (OCCUPATION, person.occupations)):
-        for link in links:
-            if (entry := entries.get(link.id)) is None:
-                continue
-            vector = entry.vector
-            if link.vector:
-                vector = (1 - config.PHRASE_SHARE) * vector + config.PHRASE_SHARE * next(phrases)
-            weight = (entry.rarity if kind == SKILL else _role_weight(link)) * link_weight(link)
-            items.append(
-                Item(kind, link.id, entry.label, weight, vector, link.evidence, row=entry.row, isco=entry.isco)
-            )
-    for link in person.titles:
-        vector, title = embedder.text.project_packed([link.vector or b""])[0], link.evidence or ""
-        items.append(Item(OCCUPATION, link.id, title, _role_weight(link) * link_weight(link), vector, title))
-    return items
+
+    def item(kind: int, link: Link) -> Item:
+        entry = entries[link.id]
+        vector = entry.vector
+        if link.vector:
+            vector = (1 - config.PHRASE_SHARE) * vector + config.PHRASE_SHARE * next(phrases)
+        weight = (entry.rarity if kind == SKILL else _role_weight(link)) * link_weight(link)
+        return Item(kind, link.id, entry.label, weight, vector, link.evidence, row=entry.row, isco=entry.isco)
+
+    skills = [item(SKILL, link) for link in person.skills if link.id in entries]
+    links = {link.id: link for link in person.occupations if link.id in entries}
+    roles = _roles_by_item(person.facts, links)
+    occupations = [
+        item(OCCUPATION, link)._replace(work=_work(embedder, link, entries[id_], roles.pop(id_, [])))
+        for id_, link in links.items()
+    ]
+    titles = [_title_item(embedder, id_, own) for id_, own in roles.items() if own[0][0].vector]
+    goals = [_goal_item(embedder, fact) for fact in person.facts if fact.kind == "goal" and fact.vector]
+    return [*occupations, *titles, *goals, *skills]
+
+
+_Roles = list[tuple[Fact, float]]  # the main one and then the newest, each with the weight of its title
+
+
+def _roles_by_item(facts: Sequence[Fact], occupations: Mapping[str, Link]) -> dict[str, _Roles]:
+    """By their occupation if the person has that, and otherwise by their title."""
+    roles: dict[str, _Roles] = {}
+    held = sorted((fact for fact in facts if fact.kind == "role"), key=lambda role: not role.is_main)
+    for place, role in enumerate(held, start=int(bool(held) and held[0].is_main is False)):
+        if role.vector or role.occupation in occupations:
+            id_ = str(role.occupation) if role.occupation in occupations else TITLE_PREFIX + role.value.casefold()
+            recency = 1.0 if role.recency is None or role.is_main else max(role.recency, config.LEAST_RECENCY)
+            roles.setdefault(id_, []).append((role, recency * config.EARLIER_ROLE**place))
+    return roles
+
+
+def _work(embedder: Embedder, link: Link, entry: Entry, roles: _Roles) -> Floats:
+    """That of the occupation's roles. Its label stands in for a title that says nothing."""
+
+    def vector(packed: bytes | None) -> Floats:
+        return unpack([packed])[0] if packed else embedder.work_of(entry)
+
+    if not roles:
+        return np.float32(max(link.recency, config.LEAST_RECENCY)) * vector(link.vector)
+    return np.asarray(np.sum([weight * vector(role.vector) for role, weight in roles], axis=0), np.float32)
+
+
+def _title_item(embedder: Embedder, id_: str, roles: _Roles) -> Item:
+    newest = roles[0][0]
+    link = Link(id_, recency=newest.recency or 0.0, evidence=newest.value)
+    work = unpack([newest.vector or b""])[0]
+    return Item(
+        kind=OCCUPATION,
+        id=id_,
+        label=newest.value,
+        weight=_role_weight(link) * link_weight(link),
+        vector=embedder.text.project(work),
+        evidence=newest.value,
+        work=work * np.float32(sum(weight for _, weight in roles)),
+    )
+
+
+def _goal_item(embedder: Embedder, goal: Fact) -> Item:
+    work = unpack([goal.vector or b""])[0]
+    id_ = GOAL_PREFIX + goal.value.casefold()
+    return Item(GOAL, id_, goal.value, config.GOAL_WEIGHT, embedder.text.project(work), goal.evidence, work=work)
 
 
 def _role_weight(link: Link) -> float:
     return config.ROLE_WEIGHT * link.recency**config.ROLE_RECENCY_POWER if link.evidence else 1.0
 
 
+def wanted_titles(embedder: Embedder, profile: Profile) -> Floats:
+    """In the model's space: the person's roles as one, at most of length one, and then each goal."""
+    roles = [item.work for item in profile.items if item.kind == OCCUPATION and item.work is not None]
+    past = NO_VECTOR
+    if roles:
+        summed = np.sum(roles, axis=0)
+        past = embedder.text.project(unit(summed)) * min(np.linalg.norm(summed), np.float32(1))
+    return np.array([past, *(goal.vector for goal in profile.of_kind(GOAL))])
+
+
 @dataclass(frozen=True)
 class Batch:
     """Profiles as arrays padded to one length: (profiles, items, ...). A batch of one can take many masks."""
 
+    profiles: Sequence[Profile]
     kinds: Mask  # profiles, kind, items
     weights: Doubles
     vectors: Doubles
     rows: Integers
     isco: Integers
-    places: list[Place]
 
     @classmethod
     def of(cls, profiles: Sequence[Profile]) -> "Batch":
@@ -95,27 +174,19 @@ class Batch:
             vectors[filled] = np.concatenate([item.vector for item in items]).reshape(len(items), -1)
         kinds, weights, rows, isco = np.moveaxis(numbers, -1, 0)
         return cls(
+            profiles=profiles,
             kinds=kinds[:, None] == np.array(KINDS)[:, None],
             weights=weights,
             vectors=vectors,
             rows=rows.astype(np.int64),
             isco=isco.astype(np.int64),
-            places=[profile.place for profile in profiles],
         )
 
 
-class Encoded(NamedTuple):
-    """Each profile's vector, and its taste: the jobs that it liked, less those that it dismissed."""
-
-    vectors: Floats
-    tastes: Floats
-
-
-def encode_people(embedder: Embedder, batch: Batch, masks: Doubles | None = None) -> Encoded:
+def encode_people(embedder: Embedder, batch: Batch, masks: Doubles | None = None) -> Floats:
     """With `masks`, the batch's one profile is encoded once for each row, with only the items that the row keeps."""
     weights = batch.weights if masks is None else batch.weights * masks
-    sums = batched_product(batch.kinds[:, :CHANNELS] * weights[:, None], batch.vectors).astype(np.float64)
-    liked = sums[:, FEEDBACK]
-    tastes = liked / np.maximum(np.linalg.norm(liked, axis=1, keepdims=True), config.FULL_TASTE)
-    sums[:, TITLE] = 0
-    return Encoded(embedder.embed(sums), tastes.astype(np.float32))
+    channels = np.zeros((len(batch.kinds), CHANNELS, batch.kinds.shape[2]), bool)  # a person has no title
+    channels[:, SKILLS] = batch.kinds[:, SKILL]
+    channels[:, OCCUPATIONS] = batch.kinds[:, OCCUPATION] | batch.kinds[:, GOAL]
+    return embedder.embed(batched_product(channels * weights[:, None], batch.vectors).astype(np.float64))

@@ -13,9 +13,10 @@ from models.ranking.index import JobIndex
 
 @dataclass(frozen=True)
 class Ranking:
-    """One person's list, best first."""
+    """One person's list, best first. `columns` are the jobs' places in the pool."""
 
     rows: Integers
+    columns: Integers
     q_values: Floats
     fits: Floats
 
@@ -61,4 +62,4 @@ def build_lists(jobs: JobIndex, pool: Pool, fits: Floats, redundancy: Floats, k:
     columns, q_values = np.stack(picks, 1), np.stack(values, 1)
     rows, listed_fits = np.take_along_axis(pool.rows, columns, 1), np.take_along_axis(fits, columns, 1)
     lengths = np.isfinite(q_values).sum(1)
-    return [Ranking(rows[i, :n], q_values[i, :n], listed_fits[i, :n]) for i, n in enumerate(lengths)]
+    return [Ranking(rows[i, :n], columns[i, :n], q_values[i, :n], listed_fits[i, :n]) for i, n in enumerate(lengths)]

@@ -1,4 +1,4 @@
-"""A trained model as serving sees it, and its stored form: tables and two ONNX networks, with no torch."""
+"""A trained model as serving sees it, and its stored form: tables and an ONNX network, with no torch."""
 
 from dataclasses import asdict, dataclass
 from typing import Any
@@ -9,9 +9,10 @@ from cypher.store.models import Manifest
 from ingest.linking.encoder import Encoder
 from models.ranking.embedder import Catalogue, Embedder, Lookup, Network, TextSpace
 from models.ranking.features import FEATURES
-from models.ranking.fit import Fit, Strength
+from models.ranking.fit import Appeal, Fit
+from models.ranking.strength import Strength
 
-LAYOUT = 1  # raise it when `to_bundle` changes: published models are then trained again
+LAYOUT = 2  # raise it when `to_bundle` changes: published models are then trained again
 
 
 def can_serve(manifest: Manifest) -> bool:
@@ -29,6 +30,8 @@ class Card:
     held_out_jobs: int
     feedback: int
     fit_weights: dict[str, float]
+    weights_from: str
+    trial: dict[str, float]  # of learnt weights against the defaults, on the latest events; empty if there was none
     curves: dict[str, list[float]]
 
 
@@ -68,7 +71,8 @@ class Model:
             "table": embedder.table,
             "student": embedder.student.content,
             "cells": self.cells,
-            "fit": self.fit.network.content,
+            "employers": self.fit.appeal.employers,
+            "appeal": self.fit.appeal.values,
             "redundancy": self.redundancy,
         }
         return Bundle(document, arrays)
@@ -96,12 +100,17 @@ class Model:
             encoder=encoder,
             lookup=lookup,
         )
+        card = Card(**document["card"])
         return cls(
             embedder=embedder,
             cells=arrays["cells"],
-            fit=Fit([FEATURES[name] for name in manifest.features], Network(arrays["fit"])),
+            fit=Fit(
+                [FEATURES[name] for name in manifest.features],
+                card.fit_weights,
+                Appeal(arrays["employers"], arrays["appeal"]),
+            ),
             redundancy=arrays["redundancy"],
             strength=Strength(**document["strength"]),
-            card=Card(**document["card"]),
+            card=card,
             version=version,
         )

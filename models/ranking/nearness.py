@@ -5,13 +5,14 @@ from functools import lru_cache
 import numpy as np
 
 from cypher.core.entities import Place
-from cypher.core.geography import km_to_each
-from cypher.core.vectors import Doubles, Floats, Integers, starts_of
+from cypher.core.geography import km_between_directions, km_to_each
+from cypher.core.vectors import Floats, Integers, Mask, starts_of, top_columns
 from models.ranking import config
-from models.ranking.sites import area_codes, locality
+from models.ranking.sites import Distances, area_codes, distances
 from models.ranking.tables import JobTable
 
-_REMEMBERED_HOMES = 4096
+_REMEMBERED_PLACES = 1024
+Centre = Place | int  # a home, or the row of a job
 
 
 class Nearness:
@@ -21,17 +22,41 @@ class Nearness:
         _, first, self._set_of_job = np.unique(table.site_sets, return_index=True, return_inverse=True)
         self._sites = table.sites_at(first)
         self._starts = starts_of(table.site_counts[first])
-        self._localities = lru_cache(_REMEMBERED_HOMES)(self._localities_from)
+        self._from_home = lru_cache(_REMEMBERED_PLACES)(self._measure_from_home)
+        self._from_job = lru_cache(_REMEMBERED_PLACES)(self._measure_from_job)
+        self.around = lru_cache(_REMEMBERED_PLACES)(self._around)
 
-    def locality(self, home: Place, rows: Integers) -> Floats:
-        return self._localities(home).take(self._set_of_job.take(rows))
+    def from_home(self, home: Place, rows: Integers) -> Distances:
+        sets = self._set_of_job.take(rows)
+        return Distances._make(values.take(sets) for values in self._from_home(home))
 
-    def remoteness(self, home: Place, rows: Integers) -> Doubles:
-        """Kilometres, in which locality settles a tie. It orders jobs, and is not shown."""
-        km = np.minimum(km_to_each(home.point, self._sites.directions), config.UNKNOWN_KM)
-        by_set: Doubles = np.minimum.reduceat(km, self._starts) - self._localities(home)
-        return by_set.take(self._set_of_job.take(rows))
+    def from_job(self, job: int, rows: Integers) -> Floats:
+        """Kilometres from its first site, or infinity."""
+        return self._from_job(self._set_of_job[job]).take(self._set_of_job.take(rows))
 
-    def _localities_from(self, home: Place) -> Floats:
-        by_site = locality(np.array(area_codes(home)), self._sites.areas, self._sites.modes)
-        return np.maximum.reduceat(by_site, self._starts)
+    def within(self, home: Place, km: float) -> Mask:
+        """No job is, from a home that is no town."""
+        return np.asarray(self._from_home(home).are_within(km).take(self._set_of_job) & bool(home.point))
+
+    def travel(self, centre: Centre, rows: Integers) -> Floats:
+        if isinstance(centre, Place):
+            return self.from_home(centre, rows).travel
+        return np.minimum(self.from_job(centre, rows), np.float32(config.UNKNOWN_KM))
+
+    def _around(self, centre: Centre) -> Integers:
+        """The jobs that are nearest."""
+        km = self.travel(centre, np.arange(len(self._set_of_job)))
+        nearest: Integers = top_columns(-km[None], config.LOOK_AROUND)[0].copy()
+        return nearest
+
+    def _measure_from_home(self, home: Place) -> Distances:
+        sites = self._sites
+        by_site = distances(
+            np.array(area_codes(home)), km_to_each(home.point, sites.directions), sites.areas, sites.modes
+        )
+        return Distances(*(np.minimum.reduceat(values, self._starts) for values in by_site))
+
+    def _measure_from_job(self, site_set: int) -> Floats:
+        directions = self._sites.directions
+        km = km_between_directions(directions[self._starts[site_set]], directions)
+        return np.asarray(np.minimum.reduceat(km, self._starts), np.float32)

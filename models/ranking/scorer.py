@@ -3,35 +3,50 @@
 import os
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import ceil
 from typing import Any, NamedTuple, TypeVar
 
-import numpy as np
 from more_itertools import chunked
 
 from cypher.core.concepts import Concept
-from cypher.core.entities import Person
+from cypher.core.entities import NOWHERE, Person, Place
 from cypher.core.filters import Filters
 from cypher.core.threads import in_threads
-from cypher.core.vectors import Floats, Mask
+from cypher.core.vectors import Floats, Integers, Mask
+from cypher.store.rankings import Verdict
 from models.ranking import config
-from models.ranking.candidates import ONE_CELL, Pool
+from models.ranking.candidates import Pool
 from models.ranking.eligibility import eligible
 from models.ranking.index import JobIndex
 from models.ranking.items import Profile
 from models.ranking.lists import Ranking, build_lists
 from models.ranking.model import Model
 from models.ranking.profiles import build_profiles
+from models.ranking.search import ONE_CELL
 from models.ranking.shortlist import Shortlister
+from models.ranking.strength import STRENGTHS, Merits
 
 T = TypeVar("T")
 _SMALLEST_SHARE, _LARGEST_SHARE = 32, 500  # profiles for one thread
 
 
 class Scored(NamedTuple):
+    """Profiles by jobs. `grades` are places in STRENGTHS."""
+
     pool: Pool
-    fits: Floats  # profiles by jobs
+    fits: Floats
+    merits: Merits
+    grades: Integers
+
+    def verdict(self, profile: int, column: int) -> Verdict:
+        at = profile, column
+        return Verdict(STRENGTHS[self.grades[at]], bool(self.merits.is_wanted[at]), bool(self.merits.is_new[at]))
+
+
+class Listed(NamedTuple):
+    ranking: Ranking
+    verdicts: list[Verdict]
 
 
 @dataclass(frozen=True)
@@ -42,41 +57,47 @@ class Scorer:
     jobs: JobIndex
     exact: bool = False
 
-    @property
+    @cached_property
     def shortlist(self) -> Shortlister:
         cells = ONE_CELL if self.exact else self.model.cells
-        return Shortlister(self.model.embedder, self.jobs, cells, self.model.fit.features)
+        return Shortlister(self.model.embedder, self.jobs, cells, self.model.fit)
 
     def profiles(self, people: Sequence[Person], extra: Iterable[Concept] = ()) -> list[Profile]:
         return build_profiles(self.model.embedder, self.jobs, people, extra)
 
-    def eligible(self, filters: Filters) -> Mask:
-        return eligible("Job", self.jobs.table, filters)
+    def eligible(self, filters: Filters, home: Place = NOWHERE) -> Mask:
+        """`home` matters only to a distance that has no town of its own."""
+        allowed = eligible("Job", self.jobs.table, filters)
+        if filters.radius is not None:
+            allowed &= self.jobs.nearness.within(home, filters.radius)
+        return allowed
 
     def score(
         self, profiles: Sequence[Profile], allowed: Mask, size: int = config.POOL, also: Sequence[int] = ()
     ) -> Scored:
-        """Each profile's pool, followed by the jobs in `also`, and their fits."""
-        pool, features = self.shortlist(profiles, allowed, size, also)
-        return Scored(pool, self.model.fit(features))
+        """Each profile's pool, followed by the jobs in `also`."""
+        pool, features, merits = self.shortlist(profiles, allowed, size, also)
+        return Scored(pool, self.model.fit(features), merits, self.model.strength.grades(merits))
+
+    def score_jobs(self, profiles: Sequence[Profile], jobs: Sequence[int]) -> Scored:
+        """These alone. A fit depends on no filter."""
+        return self.score(profiles, self.jobs.everything(), 0, jobs)
 
     def lists(self, scored: Scored, k: int) -> list[Ranking]:
         return build_lists(self.jobs, scored.pool, scored.fits, self.model.redundancy, k)
 
-    def rank(self, profiles: Sequence[Profile], k: int, allowed: Mask) -> list[Ranking]:
+    def rank(self, profiles: Sequence[Profile], k: int, allowed: Mask) -> list[Listed]:
         """The top `k` for each profile. An empty profile gets none."""
 
-        def rank_some(some: list[Profile]) -> list[Ranking]:
+        def rank_some(some: list[Profile]) -> list[Listed]:
             scored = self.score(some, allowed, max(config.POOL, k))
             scored.pool.valid[[not profile.items for profile in some]] = False
-            return self.lists(scored, k)
+            return [
+                Listed(ranking, [scored.verdict(i, column) for column in ranking.columns.tolist()])
+                for i, ranking in enumerate(self.lists(scored, k))
+            ]
 
-        return [ranking for rankings in _side_by_side(rank_some, profiles) for ranking in rankings]
-
-    def fits_of(self, profiles: Sequence[Profile], allowed: Mask, job: int) -> Floats:
-        """The fit of one job for each profile."""
-        parts = _side_by_side(lambda some: self.score(some, allowed, also=[job]).fits[:, -1], profiles)
-        return np.concatenate([np.zeros(0, np.float32), *parts])
+        return [listed for some in _side_by_side(rank_some, profiles) for listed in some]
 
 
 def _side_by_side(work: Callable[[list[Profile]], T], profiles: Sequence[Profile]) -> list[T]:

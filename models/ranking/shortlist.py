@@ -2,17 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from cypher.core.vectors import Floats, Mask
+from cypher.core.vectors import Floats, Integers, Mask
 from models.ranking import config
-from models.ranking.candidates import Pool, find_pool
+from models.ranking.candidates import Pool, PoolFinder
+from models.ranking.comparison import Comparison, Encoded
 from models.ranking.embedder import Embedder
-from models.ranking.features import Comparison, Feature, feature_values
+from models.ranking.features import feature_values
+from models.ranking.fit import Fit
 from models.ranking.index import JobIndex
-from models.ranking.items import Batch, Encoded, Profile, encode_people
+from models.ranking.items import Batch, Profile, encode_people
+from models.ranking.search import Search
+from models.ranking.strength import Merits
+from models.ranking.voting import Voters, find_voters, vote
 
 _PIECE = 32  # profiles whose features fit the processor's cache
 
@@ -20,28 +26,41 @@ _PIECE = 32  # profiles whose features fit the processor's cache
 class Shortlist(NamedTuple):
     pool: Pool
     features: Floats  # profiles, jobs, features
+    merits: Merits
 
 
 @dataclass(frozen=True)
 class Shortlister:
-    """Needs no trained fit, so that Q-learning can use it too."""
+    """Needs no whole model, so that training can use it too."""
 
     embedder: Embedder
     jobs: JobIndex
     cells: Floats
-    features: Sequence[Feature]
+    fit: Fit
+
+    @cached_property
+    def appeal(self) -> Floats:
+        return self.fit.appeal.of(self.jobs.table.employers)
 
     def __call__(
-        self, profiles: Sequence[Profile], allowed: Mask, size: int = config.POOL, also: Sequence[int] = ()
+        self, profiles: Sequence[Profile], allowed: Mask, size: int = config.POOL, also: Sequence[int] | Integers = ()
     ) -> Shortlist:
-        """The jobs in `also` follow each pool."""
+        """The jobs in `also` follow each pool. With a `size` of zero, they are all that is scored."""
         pieces = [slice(start, start + _PIECE) for start in range(0, len(profiles), _PIECE)]
         batches = [Batch.of(profiles[piece]) for piece in pieces]
-        parts = [encode_people(self.embedder, batch) for batch in batches]
-        encoded = Encoded(np.concatenate([p.vectors for p in parts]), np.concatenate([p.tastes for p in parts]))
-        pool = find_pool(self.jobs, self.cells, profiles, encoded, allowed, size).with_jobs(also)
-        values = [
-            feature_values(self.features, Comparison(self.jobs, batch, part, pool[piece]))
-            for piece, batch, part in zip(pieces, batches, parts, strict=True)
-        ]
-        return Shortlist(pool, np.concatenate(values))
+        vectors = np.concatenate([encode_people(self.embedder, batch) for batch in batches])
+        voters = find_voters(self.jobs, self.cells, vectors, config.VOTERS)
+        votes = np.concatenate([vote(self.jobs, vectors[p], Voters(voters.rows[p], voters.valid[p])) for p in pieces])
+        pool = self._pool(profiles, Encoded(vectors, votes), allowed, size).with_jobs(also)
+        values, merits = [], []
+        for piece, batch in zip(pieces, batches, strict=True):
+            pairs = Comparison(self.jobs, self.appeal, batch, Encoded(vectors[piece], votes[piece]), pool.rows[piece])
+            values.append(feature_values(self.fit.features, pairs))
+            merits.append(Merits.of(pairs))
+        return Shortlist(pool, np.concatenate(values), Merits(*map(np.concatenate, zip(*merits, strict=True))))
+
+    def _pool(self, profiles: Sequence[Profile], encoded: Encoded, allowed: Mask, size: int) -> Pool:
+        if not size:
+            return Pool(np.zeros((len(profiles), 0), np.int64), np.zeros((len(profiles), 0), bool))
+        finder = PoolFinder(self.embedder, Search(self.jobs, self.cells, allowed), self.fit, self.appeal)
+        return finder(profiles, encoded, size)

@@ -4,12 +4,13 @@ import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cypher.core.entities import NOWHERE, Conditions, Place
+from cypher.core.filters import SURROUNDINGS_KM
 from cypher.core.geography import direction, km_to_each
 from cypher.core.vectors import Doubles, Floats, Integers, Mask
 from ingest.values.places.areas import Area, Kind
@@ -57,8 +58,8 @@ class Sites:
     def take(self, rows: Integers) -> "Sites":
         return Sites(self.areas[rows], self.directions[rows], self.modes[rows])
 
-    def lie_in(self, area: Area) -> Mask:
-        """As `Area.contains`. A town takes in the built-up area around it, within its region."""
+    def lie_in(self, area: Area, within: float | None = None) -> Mask:
+        """As `Area.contains`. A town takes in its built-up area and its surroundings, or what lies `within` so far."""
         own = area_codes(area.place)
         is_named: Mask = self.areas[:, area.kind] == own[area.kind]
         if area.kind <= Kind.REGION:
@@ -66,6 +67,9 @@ class Sites:
         km = km_to_each(area.place.point, self.directions)
         if area.kind == Kind.TOWN:
             is_named &= (km <= NAMESAKE_KM) | np.isinf(km)
+            if within is not None:
+                return np.asarray(is_named | (km <= within))
+            is_named |= km <= SURROUNDINGS_KM
         is_in_region = (self.areas[:, : Kind.COUNTY] == own[: Kind.COUNTY]).all(1)
         return np.asarray(is_named | (is_in_region & (km <= area.extent)))
 
@@ -87,14 +91,48 @@ def _cover(areas: Integers, homes: Integers) -> Mask:
     return np.asarray((areas[..., Kind.COUNTRY] == homes[..., Kind.COUNTRY]) & in_region)
 
 
-def locality(homes: Integers, areas: Integers, modes: NDArray[np.uint8]) -> Floats:
-    """1 where a job's site is in the person's own place or can be done from it, and less in their region or country."""
+class Distances(NamedTuple):
+    """`km` is infinite where a point is not known, or the work is done from home. `travel` is what is scored."""
+
+    km: Floats
+    travel: Floats
+    is_far: Mask
+    is_abroad: Mask
+    is_unplaced: Mask
+
+    def are_within(self, km: float) -> Mask:
+        """Surely so near, or done from home."""
+        return np.asarray((self.km <= km) | (self.travel == 0))
+
+
+def distances(homes: Integers, km: Doubles, areas: Integers, modes: NDArray[np.uint8]) -> Distances:
+    """Between homes and a job's sites, from the areas of both and the `km` between their points."""
     known = homes != 0
     country, region, _, town = ((areas[..., kind] == homes[..., kind]) & known[..., kind] for kind in Kind)
     here = np.where(known[..., Kind.TOWN], town, np.where(known[..., Kind.REGION], region, country))
-    remote = (modes == REMOTE) & known[..., Kind.COUNTRY]
-    from_home = remote & (country | (areas[..., Kind.COUNTRY] == 0))
-    limited = modes == REMOTE_WITHIN
-    cases = [limited & _cover(areas, homes), limited, here | from_home, region, remote, country]
-    values = [config.SAME_PLACE, 0, config.SAME_PLACE, config.SAME_REGION, config.REMOTE_ABROAD, config.SAME_COUNTRY]
-    return np.select(cases, np.array(values, np.float32), np.float32(0))
+    is_unplaced = areas[..., Kind.COUNTRY] == 0
+    from_home = ((modes == REMOTE) & (country | is_unplaced)) | ((modes == REMOTE_WITHIN) & _cover(areas, homes))
+    is_elsewhere = country & ~region & known[..., Kind.REGION] & (areas[..., Kind.REGION] != 0)
+    is_shut_out = (modes == REMOTE_WITHIN) & ~from_home
+    cases: list[tuple[Mask, float | Doubles]] = [
+        (~known[..., Kind.COUNTRY] | is_shut_out, config.UNKNOWN_KM),
+        (from_home, 0),
+        (np.isfinite(km), km),
+        (here, 0),
+        (region, config.SAME_REGION_KM),
+        (is_elsewhere, config.OTHER_REGION_KM),
+        (country | is_unplaced, config.SOMEWHERE_KM),
+    ]
+    travel = np.select([case for case, _ in cases], [value for _, value in cases], config.UNKNOWN_KM)
+    return Distances(
+        km=np.where(from_home, np.inf, km).astype(np.float32),
+        travel=travel.astype(np.float32),
+        is_far=(np.isfinite(km) | is_elsewhere) & (travel > config.TOO_FAR_KM),
+        is_abroad=known[..., Kind.COUNTRY] & (is_shut_out | ~(country | is_unplaced)),
+        is_unplaced=known[..., Kind.COUNTRY] & is_unplaced & ~from_home,
+    )
+
+
+def nearness(km: NDArray[np.floating], scale: float) -> Floats:
+    """1 on the spot, and a third at `scale` kilometres."""
+    return np.exp(km * np.float32(-1 / scale), dtype=np.float32)

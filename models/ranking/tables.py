@@ -7,28 +7,43 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cypher.core.entities import Job, Person
+from cypher.core.entities import Job, Person, level_number
 from cypher.core.hashing import fingerprint
 from cypher.core.local_files import fields_of
-from cypher.core.vectors import Doubles, Floats, Integers, Mask
+from cypher.core.vectors import Doubles, Floats, Integers, Mask, quantised
+from ingest.linking.titles import line_of_work, work_vectors
+from ingest.linking.wording import fold, tokens
 from models.ranking import config
+from models.ranking.doubts import Asked, ask_numbers
 from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, TITLE, Embedder, Entry
 from models.ranking.facets import Facets, facets_of
-from models.ranking.items import Batch, Profile, concept_items, encode_people, link_weight
+from models.ranking.items import Batch, Profile, concept_items, encode_people, link_weight, wanted_titles
 from models.ranking.sites import code, sites_of
 
 
 @dataclass(frozen=True)
 class PeopleTable(Facets):
     vectors: Floats
+    titles: Floats  # their roles and goals
+    would_move: Mask
 
 
 @dataclass(frozen=True)
 class JobTable(Facets):
-    """`skills` and `shares` hold every job's skills one after another, and `sizes` says how many each job has."""
+    """`skills` and `shares` hold every job's skills one after another, and `sizes` says how many each job has.
+
+    So do `words` and `word_counts`, for the stems of its title.
+    """
 
     vectors: Floats
     titles: Floats
+    works: NDArray[np.int8]  # the encoder's packed vector of each title's line of work, or zero
+    work_scales: Floats  # which make those of length one
+    word_counts: Integers
+    words: Integers
+    employers: Integers  # a code, or zero
+    asks: Integers  # a number for each check
+    levels: Integers  # places in LEVELS, or -1
     title_codes: Integers
     cells: Integers
     site_sets: Integers  # the same for jobs with the same sites
@@ -42,15 +57,25 @@ class JobTable(Facets):
     skills: NDArray[np.int32]
     shares: Floats  # of its job's weight that each skill has
 
+    def work_vectors(self, rows: Integers | int) -> Floats:
+        return np.asarray(self.works[rows] * self.work_scales[rows, None], np.float32)
+
 
 def people_table(embedder: Embedder, people: Sequence[Person]) -> PeopleTable:
     entries = embedder.entries_of(people)
     batch = Batch.of([Profile(person.id, concept_items(embedder, person, entries)) for person in people])
-    return PeopleTable(**fields_of(facets_of(people)), vectors=encode_people(embedder, batch).vectors)
+    summed = [wanted_titles(embedder, profile).sum(0) for profile in batch.profiles]
+    titles = np.array(summed, np.float32).reshape(-1, DIMENSION)
+    return PeopleTable(
+        **fields_of(facets_of(people)),
+        vectors=encode_people(embedder, batch),
+        titles=titles / np.maximum(np.linalg.norm(titles, axis=1, keepdims=True), 1),
+        would_move=np.array([person.would_move for person in people], bool),
+    )
 
 
-def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict[str, int]) -> JobTable:
-    """`late` has rows for the concepts that came after training, and grows."""
+def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict[str, int], asked: Asked) -> JobTable:
+    """`late` has rows for the concepts that came after training. It grows, and so does `asked`."""
     entries = embedder.entries_of(jobs)
 
     def row(id_: str) -> int:
@@ -68,10 +93,20 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
     has_title = np.array([bool(job.title) for job in jobs], bool)
     facets = facets_of(jobs)
     facets.last_day[~vectors.any(1)] = 0  # a job with nothing to match on is never offered
+    works = _works(embedder, jobs, entries)
+    lengths = np.linalg.norm(works.astype(np.float32), axis=1)
+    words = [word_codes(job.title or "") for job in jobs]
     return JobTable(
         **fields_of(facets),
         vectors=vectors,
         titles=np.where(has_title[:, None], sums[:, TITLE], vectors).astype(np.float32),
+        works=works,
+        work_scales=(lengths > 0) / np.maximum(lengths, 1),
+        word_counts=np.array(list(map(len, words)), np.int64),
+        words=np.array([word for own in words for word in own], np.int64),
+        employers=np.array([code((job.posting.employer or "").casefold()) for job in jobs], np.int64),
+        asks=ask_numbers(jobs, asked),
+        levels=np.array([level_number(job.required("level")) for job in jobs], np.int64),
         title_codes=np.array([code((job.title or "").casefold()) for job in jobs], np.int64),
         cells=(vectors.astype(np.float64) @ cells.T).argmax(1),
         site_sets=np.array([_number(fingerprint(sites_of(job.conditions))) for job in jobs], np.int64),
@@ -85,6 +120,23 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         skills=np.array(skills, np.int32),
         shares=np.concatenate([np.zeros(0), *(own / own.sum() for own in weights)]).astype(np.float32),
     )
+
+
+def word_codes(title: str) -> list[int]:
+    return sorted({code(fold(word)) for word in tokens(title)})
+
+
+def _works(embedder: Embedder, jobs: Sequence[Job], entries: Mapping[str, Entry]) -> NDArray[np.int8]:
+    """A job with no title goes by its occupation."""
+    names = {
+        i: job.title or entries[job.occupations[0].id].label
+        for i, job in enumerate(jobs)
+        if job.title or job.occupations
+    }
+    works = np.zeros((len(jobs), len(embedder.text.mean)), np.int8)
+    if names:
+        works[list(names)] = quantised(work_vectors(embedder.encoder.cached, list(map(line_of_work, names.values()))))
+    return works
 
 
 def _number(digest: str) -> int:

@@ -4,6 +4,7 @@
 TRAINING_SAMPLE = 10_000  # people, and as many jobs; the networks are small, and more adds only time
 MAX_RARITY = 5.0  # a skill that hardly any job asks for is as often a wrong link as a speciality
 MEAN_PRIOR = 10  # concepts at zero that the mean text vector counts in, since a handful has no reliable mean
+FEWEST_MOVERS = 2  # people, from which a move or an interest joins two occupations
 
 # TransE
 MIN_BATCHES = 30  # in an epoch, so that a small graph still gets enough steps
@@ -31,28 +32,33 @@ STUDENT_RIDGE = 1e-3
 STUDENT_BATCH = 512
 STUDENT_LEARNING_RATE = 0.001
 
+# Weights from events
+MOST_EVENTS = 4000  # the latest are learnt from
+FEWEST_EVENTS = 100  # that come after something else is known of the person
+TRIAL_SHARE = 0.2  # of them, the latest, on which learnt weights must beat the defaults
+RANDOM_JOBS = 50  # which stand for all that are outside a pool
+SHARPNESS = 8.0  # times a default weight: where the search starts, and what it is drawn towards
+PULL_TO_DEFAULTS = 0.03
+APPEAL_PRIOR = 10  # jobs of average interest that each employer is counted as having
+FULL_APPEAL = 3.0  # the logarithm of how many times the average interest
+APPEAL_STEPS = 20  # in time, at which an employer's appeal is worked out anew
+
 # Q-learning
 DISCOUNT = 0.9
 EXPLORATION = 0.1
 LIST_LENGTH = 10
 SIMULATED_PEOPLE = 512
-MAX_SIMULATED_PEOPLE = 2048  # where more than the above have given feedback
 PEOPLE_PER_EPISODE = 64
-ACTIONS = 48  # of each pool: its best, those with feedback, and some at random
-RANDOM_ACTION_SHARE = 0.06
-FEEDBACK_REWARD = 0.5
+ACTIONS = 48  # the best of each pool
 DUPLICATE_PENALTY = 0.1
 DUPLICATE_FROM, DUPLICATE_RAMP = 0.6, 0.2  # the skill overlap at which the penalty starts, and over which it grows
 REDUNDANCY_KNOTS = (0.5, 0.9, 5)  # the first, the last and how many
 KNOT_WIDTH = 0.1
 INITIAL_SLOPE = 0.1
-FIT_LEARNING_RATE = 0.001
 REDUNDANCY_LEARNING_RATE = 0.02
 
 # Strength
-CHANCES = (0.15, 0.5)  # that a fair and a strong match are relevant
+CHANCES = (0.3, 0.75)  # that a fair and a strong match are relevant
 ENOUGH_OUTCOMES = 30  # of each kind
-CALIBRATION_PEOPLE = 2000
 CALIBRATION_C = 100  # hardly any regularisation
 MIN_SLOPE = 1  # of the logistic curve; a flatter one says too little
-UNCALIBRATED = (0.4, 0.65)

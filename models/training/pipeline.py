@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
-import numpy as np
 import torch
 
 from cypher.core.errors import NotReadyError
@@ -11,22 +10,25 @@ from cypher.core.progress import log
 from ingest.linking.encoder import Encoder
 from ingest.readers.qrels import Qrels
 from models.evaluation.relevance import is_held_out
-from models.ranking.candidates import ONE_CELL, fit_cells
 from models.ranking.embedder import CHANNELS, DIMENSION, Embedder, concept_text
 from models.ranking.features import FEATURES, Feature
 from models.ranking.fit import Fit
 from models.ranking.index import JobIndex
 from models.ranking.model import Card, Model
 from models.ranking.scorer import Scorer
+from models.ranking.search import ONE_CELL, fit_cells
 from models.ranking.shortlist import Shortlister
 from models.training import transe
 from models.training.calibration import UNCALIBRATED, calibrate
+from models.training.careers import career_triples
+from models.training.choices import Timeline
 from models.training.experience import gather_experience
 from models.training.export import hetero_data, triples
 from models.training.gat import ConceptGraph, Teacher, train_teacher
 from models.training.inputs import build_bags, build_catalogue, fit_text_space
 from models.training.q_learning import train_q
 from models.training.recipe import Recipe
+from models.training.rewards import learn_reward
 from models.training.runtime import device, export, seed_everything
 from models.training.snapshot import Snapshot
 from models.training.student import distil
@@ -62,16 +64,17 @@ def train_model(
         raise NotReadyError("There is nothing to train on. Load jobs first: `careerkg ingest --jobs FILE`.")
     features = features or list(FEATURES.values())
     seed_everything(seed)
-    seen = _seen_by_the_networks(snapshot)
+    timeline = Timeline.of(snapshot)
+    seen = _seen_by_the_networks(snapshot, timeline)
     representation = _represent(snapshot, seen, encoder, recipe, seed)
     embedder = representation.embedder
 
     jobs = JobIndex.of(embedder, ONE_CELL, snapshot.jobs)
     cells = fit_cells(jobs.table.vectors, seed)
-    experience = gather_experience(Shortlister(embedder, jobs, ONE_CELL, features), seen, seed)
-    q_network, q_curve = train_q(experience, features, recipe.episodes, seed)
+    shortlist = Shortlister(embedder, jobs, ONE_CELL, Fit.default(features))
+    reward = learn_reward(shortlist, snapshot.users, timeline, seed)
+    q_network, q_curve = train_q(gather_experience(replace(shortlist, fit=reward.fit), seen, seed), recipe.episodes)
 
-    weights = np.round(q_network.fit.weight[0].tolist(), 4).tolist()
     card = Card(
         seed=seed,
         recipe=asdict(recipe),
@@ -83,29 +86,36 @@ def train_model(
             "triples": representation.triple_count,
         },
         held_out_jobs=len(snapshot.jobs) - len(seen.jobs),
-        feedback=sum(len(user.feedback) for user in seen.users),
-        fit_weights={feature.name: weight for feature, weight in zip(features, weights, strict=True)},
+        feedback=sum(len(user.feedback) for user in snapshot.users),
+        fit_weights=dict(reward.fit.weights),
+        weights_from=reward.source,
+        trial=reward.trial,
         curves=representation.curves | {"Q-learning": q_curve},
     )
     model = Model(
         embedder=embedder,
         cells=cells,
-        fit=Fit(features, export(q_network.fit, (len(features),))),
+        fit=reward.fit,
         redundancy=q_network.redundancy_table().numpy(),
         strength=UNCALIBRATED,
         card=card,
     )
     scorer = Scorer(model, jobs, exact=True)  # its jobs were placed before there were cells
-    model = replace(model, strength=calibrate(scorer, snapshot, labels))
+    if labels:
+        model = replace(model, strength=calibrate(scorer, snapshot, labels))
     return Trained(replace(scorer, model=model), representation)
 
 
-def _seen_by_the_networks(snapshot: Snapshot) -> Snapshot:
-    """Without held-out jobs, or concepts that only people named, unless jobs name none and there may be no others."""
+def _seen_by_the_networks(snapshot: Snapshot, timeline: Timeline) -> Snapshot:
+    """Without held-out jobs, or the events that weights are tried on.
+
+    Nor do they see concepts that only people named, unless jobs name none and there may be no others.
+    """
     wanted = {link.id for job in snapshot.jobs for link in job.links}
     return replace(
         snapshot,
         concepts=[c for c in snapshot.concepts if not c.invented or c.id in wanted or not wanted],
+        users=list(map(timeline.before_the_trial, snapshot.users)),
         jobs=[job for job in snapshot.jobs if not is_held_out(job.id, len(snapshot.jobs))],
     )
 
@@ -117,7 +127,8 @@ def _represent(snapshot: Snapshot, seen: Snapshot, encoder: Encoder, recipe: Rec
     text = fit_text_space(text_vectors)
     curves = {}
 
-    links, concept_count = triples(hetero_data(seen)), len(seen.concepts)
+    data, concept_count = hetero_data(seen), len(seen.concepts)
+    links = torch.cat([triples(data), career_triples(seen, data)]) if recipe.careers else triples(data)
     structure = torch.zeros(concept_count, 1)
     if recipe.transe and len(links):
         log.info("Training TransE on %s triples (%s)", f"{len(links):,}", device())

@@ -17,10 +17,11 @@ class TransESettings:
 
 @dataclass(frozen=True)
 class Recipe:
-    """`transe=None` and `attention=False` leave a stage out, for the ablation."""
+    """`transe=None`, `attention=False` and `careers=False` leave a part out, for the ablation."""
 
     transe: TransESettings | None = TransESettings()
     attention: bool = True
+    careers: bool = True
     teacher_steps: int = 30
     teacher_learning_rate: float = 0.002
     title_weight: float = 1.0

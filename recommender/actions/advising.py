@@ -26,7 +26,7 @@ EXAMPLES = 3
 def advise(workspace: Workspace, person: Person | str, target: str | None, k: int, filters: Filters) -> Advice:
     check_k(k)
     scorer, subject = workspace.scorer(), resolve(workspace, person)
-    profile, allowed = subject.profile(scorer), scorer.eligible(filters)
+    profile, allowed = subject.profile(scorer), subject.allowed(scorer, filters)
     skills = _with_titles(workspace.graph, _skills_to_learn(scorer, subject, profile, allowed)[:k])
     advice = Advice(subject.user, scorer.model.version, skills, place=place_as_read(scorer.jobs.table, filters))
     if not target:
@@ -41,18 +41,18 @@ def _skills_to_learn(scorer: Scorer, subject: Subject, profile: Profile, allowed
     A skill opens a job that asks for it if the match moves up: from weak to fair, or from fair to strong.
     """
     jobs, model = scorer.jobs, scorer.model
-    rows, before = _within_reach(scorer, profile, allowed)
+    rows, before, grades_before = _within_reach(scorer, profile, allowed)
     tried = _most_missed(scorer, profile, rows[np.argsort(-before, kind="stable")[:NEAREST_JOBS]])
     if not tried:
         return []
     profiles = scorer.profiles([subject.with_skill(id_) for id_ in tried.values()], subject.extra)
-    after = scorer.score(profiles, allowed, also=rows.tolist()).fits[:, -len(rows) :]
+    after = scorer.score_jobs(profiles, rows.tolist())
     wanted, wanted_by = jobs.skills_of(rows), np.repeat(np.arange(len(rows)), jobs.table.sizes[rows])
-    entries, thresholds = model.embedder.entries(tried.values()), model.strength.thresholds
+    entries = model.embedder.entries(tried.values())
     results = []
-    for (skill, id_), fits in zip(tried.items(), after, strict=True):
+    for (skill, id_), fits, grades in zip(tried.items(), after.fits, after.grades, strict=True):
         asking = wanted_by[wanted == skill]
-        opened = np.digitize(fits[asking], thresholds) > np.digitize(before[asking], thresholds)
+        opened = grades[asking] > grades_before[asking]
         gain = float((fits - before)[asking].mean())
         if gain > 0:
             best = asking[np.lexsort((-fits[asking], ~opened))[:EXAMPLES]]
@@ -68,12 +68,12 @@ def _skills_to_learn(scorer: Scorer, subject: Subject, profile: Profile, allowed
     return sorted(results, key=lambda advice: (-advice.jobs_opened, -advice.gain * advice.jobs_asking))
 
 
-def _within_reach(scorer: Scorer, profile: Profile, allowed: Mask) -> tuple[Integers, Floats]:
-    """Job rows, and their fits."""
+def _within_reach(scorer: Scorer, profile: Profile, allowed: Mask) -> tuple[Integers, Floats, Integers]:
+    """Job rows, with their fits and grades."""
     scored = scorer.score([profile], allowed)
-    rows, fits = scored.pool.rows[scored.pool.valid], scored.fits[scored.pool.valid]
-    near = fits >= WITHIN_REACH * fits.max(initial=0)
-    return rows[near], fits[near]
+    best = scored.fits.max(initial=-np.inf, where=scored.pool.valid)  # negative if all are abroad
+    near = scored.pool.valid & (scored.fits >= best - (1 - WITHIN_REACH) * max(best, 1))
+    return scored.pool.rows[near], scored.fits[near], scored.grades[near]
 
 
 def _most_missed(scorer: Scorer, profile: Profile, rows: Integers) -> dict[int, str]:

@@ -1,19 +1,25 @@
 """People for a job."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from cypher.core.entities import Person
+from cypher.core.entities import Job, Person
 from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
+from cypher.core.local_files import fields_of
 from cypher.store.feedback import dismissers
 from cypher.store.graph import Graph
 from cypher.store.records import read_job, read_people
 from models.ranking import config
-from models.ranking.candidates import nearest_people
+from models.ranking.candidates import distances_to_job, nearest_people
 from models.ranking.eligibility import eligible
 from models.ranking.index import PeopleIndex
+from models.ranking.items import Profile
 from models.ranking.lists import q_value
+from models.ranking.profiles import REFUSED, why_barred
 from models.ranking.scorer import Scorer
+from recommender.reasons.checks import barriers, check_jobs
 from recommender.reasons.match import Match
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Candidate, Candidates
@@ -21,44 +27,60 @@ from recommender.workspace import Workspace
 
 
 def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> Candidates:
-    """The nearest people by cosine, ranked by the same fit that their own list would give the job."""
+    """By the fit that their own list would give the job, except that a step down counts against nobody."""
     check_k(k)
     scorer = workspace.scorer()
     job, row = read_job(workspace.graph, job_id), scorer.jobs.row(job_id)
-    open_jobs = scorer.eligible(Filters(as_of=filters.as_of))
-    if row is None or not open_jobs[row]:
+    if row is None or not scorer.eligible(Filters(as_of=filters.as_of))[row]:
         raise InputError(f"Job {job_id} is closed, has expired, or has nothing to match on.")
+    if filters.radius is not None and not any(place.point for place in job.conditions.places):
+        raise InputError(f"A distance needs a town to start from, and job {job_id} has none. Give a place.")
     index = workspace.serving.people(scorer.model)
-    people = _nearest(workspace.graph, scorer, index, row, max(config.POOL, k), filters)
-    profiles = [profile for profile in scorer.profiles(list(people.values())) if profile.items]
-    fits = scorer.fits_of(profiles, open_jobs, row)
-    entries = scorer.model.embedder.entries_of([job])
+    people = _nearest(workspace.graph, scorer, index, row, config.POOL + k, filters)
+    profiles = [
+        replace(profile, applicant=profile.applicant._replace(takes_a_step_down=True))
+        for profile in scorer.profiles(list(people.values()))
+        if profile.items and why_barred(scorer.jobs, people[profile.id], profile, row) != REFUSED
+    ]
+    listed = _ranked(scorer, job, row, people, profiles, k, filters) if profiles else []
+    place = place_as_read(index.table, filters)
+    return Candidates(**vacancy_fields(job), model_version=scorer.model.version, candidates=listed, place=place)
+
+
+def _ranked(
+    scorer: Scorer, job: Job, row: int, people: dict[str, Person], profiles: list[Profile], k: int, filters: Filters
+) -> list[Candidate]:
+    scored, entries = scorer.score_jobs(profiles, [row]), scorer.model.embedder.entries_of([job])
     listed = []
-    for rank, i in enumerate(np.argsort(-fits, kind="stable")[:k], 1):
-        person, fit = people[profiles[i].id], float(fits[i])
-        match = Match.of(person, job, entries)
+    for rank, i in enumerate(np.argsort(-scored.fits[:, 0], kind="stable")[:k].tolist(), 1):
+        person, verdict = people[profiles[i].id], scored.verdict(i, 0)
+        match = Match.of(person, job, entries, verdict.is_wanted)
+        (checked,) = check_jobs(scorer.jobs, person, [job], [verdict.is_new])
         listed.append(
             Candidate(
+                **fields_of(checked),
                 user=person.id,
                 rank=rank,
-                fit=q_value(fit),
-                strength=scorer.model.strength.of(fit),
-                reason=match.reason("They"),
+                fit=q_value(scored.fits[i, 0]),
+                strength=verdict.strength,
+                reason=match.reason("They") + barriers(checked),
                 matched_skills=match.matched_labels,
                 missing_skills=match.missing_labels,
                 terms=terms_of(person, filters),
             )
         )
-    place = place_as_read(index.table, filters)
-    return Candidates(**vacancy_fields(job), model_version=scorer.model.version, candidates=listed, place=place)
+    return listed
 
 
 def _nearest(
     graph: Graph, scorer: Scorer, index: PeopleIndex, job: int, size: int, filters: Filters
 ) -> dict[str, Person]:
     allowed = eligible("User", index.table, filters)
+    if filters.radius is not None:
+        sites = distances_to_job(index.table, scorer.jobs.table, job)
+        allowed &= np.any([site.are_within(filters.radius) for site in sites], axis=0)
     for user in dismissers(graph, [scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(job)]):
         if (row := index.row(user)) is not None:
             allowed[row] = False
-    ids = [index.ids[row] for row in nearest_people(index.table, scorer.jobs.table, job, allowed, size)]
-    return {person.id: person for person in read_people(graph, ids)}
+    rows = nearest_people(index.table, scorer.jobs.table, scorer.model.fit, job, allowed, size)
+    return {person.id: person for person in read_people(graph, [index.ids[row] for row in rows])}

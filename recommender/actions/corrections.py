@@ -7,13 +7,15 @@ from functools import partial
 
 from cypher.core.entities import Place
 from cypher.core.errors import ConflictError, InputError, NotFoundError
-from cypher.core.facts import FACT_KINDS, Fact, FactKind
+from cypher.core.facts import FACT_KINDS, TITLED, Fact, FactKind
 from cypher.store import people
 from cypher.store.erasure import erased_among
 from cypher.store.facts import read_facts
+from cypher.store.loading import pin_encoder
 from cypher.store.records import absent, require
 from cypher.store.taxonomy import count_demand
 from ingest.linking.linker import Document
+from ingest.linking.titles import with_vectors
 from ingest.loader import Load
 from ingest.own_licences import stored_licences
 from ingest.parsing.cv.career import with_implied
@@ -101,11 +103,12 @@ def _read(workspace: Workspace, typed: Typed) -> tuple[list[Fact], Place | None]
     if any(fact.kind in ("licence", "no_licence") for fact in facts):
         facts = with_known_licences(facts, LicenceTable(stored_licences(workspace.graph)))
     knowledge = workspace.knowledge()
-    if any(fact.kind in ("role", "goal", "refusal") for fact in facts) and knowledge.vocabulary.has_occupations:
-        facts = knowledge.linker.link([Document("User", "", facts=facts, demand=count_demand(workspace.graph))])[
-            0
-        ].facts
-    return [replace(fact, basis="hand") for fact in facts], home
+    if any(fact.kind in TITLED for fact in facts):
+        pin_encoder(workspace.graph, knowledge.encoder.name)
+        if knowledge.vocabulary.has_occupations:
+            document = Document("User", "", facts=facts, demand=count_demand(workspace.graph))
+            facts = knowledge.linker.link([document])[0].facts
+    return [replace(fact, basis="hand") for fact in with_vectors(knowledge.encoder, facts)], home
 
 
 def _store(workspace: Workspace, user: str, entered: list[Fact], forgotten: list[Fact], home: Place | None) -> None:

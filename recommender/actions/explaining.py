@@ -1,23 +1,28 @@
 """Why a job fits a person, or why it does not: a sentence, skills, graph paths and signed contributions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from cypher.core.entities import Job
 from cypher.core.errors import InputError, NotFoundError
 from cypher.core.filters import Filters
+from cypher.core.local_files import fields_of
 from cypher.core.vectors import Doubles
 from cypher.store.graph import Graph
 from cypher.store.records import read_job, read_jobs
 from models.attribution import Game, lime_values, shap_values
-from models.ranking.items import FEEDBACK, KIND_NAMES, Profile
+from models.ranking.checks import STEP_DOWN
+from models.ranking.features import APPEAL
+from models.ranking.items import FEEDBACK, GOAL, KIND_NAMES, Item, Profile
 from models.ranking.lists import Ranking, q_value
+from models.ranking.profiles import why_barred
 from recommender.reasons import verdict
+from recommender.reasons.checks import barriers, check_jobs
 from recommender.reasons.match import Match
 from recommender.reasons.paths import find_paths
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
-from recommender.results import Contribution, Explanation
+from recommender.results import Checked, Contribution, Explanation
 from recommender.subjects import Person, resolve
 from recommender.workspace import Workspace
 
@@ -29,22 +34,22 @@ ROUNDING = 1e-6  # between a fit and a Q-value that has no redundancy
 def explain(
     workspace: Workspace, person: Person | str, job_ids: Sequence[str], method: str, filters: Filters
 ) -> list[Explanation]:
-    """All the jobs share one batch of perturbations. `filters` must be those of the list being explained."""
+    """All the jobs share one batch of perturbations. `filters` decide only their places in the list."""
     if method not in METHODS:
         raise InputError(f"The method must be one of {', '.join(METHODS)}.")
     graph, scorer, subject = workspace.graph, workspace.scorer(), resolve(workspace, person)
     if not job_ids:
         return []
-    model, profile, allowed = scorer.model, subject.profile(scorer), scorer.eligible(filters)
+    model, profile, allowed = scorer.model, subject.profile(scorer), subject.allowed(scorer, filters)
     jobs = _jobs(graph, job_ids)
     rows = [row for job in jobs if (row := scorer.jobs.row(job.id)) is not None]
     if len(rows) < len(jobs):
         raise NotFoundError("That job is still being loaded. Try again.")
 
-    scored = scorer.score([profile], allowed)
-    ranking = scorer.lists(scored, verdict.LIST_LENGTH)[0]
-    game = Game(scorer, profile, scored.pool, rows)
-    baselines, fits = game.ends()
+    scored, asked = scorer.score([profile], allowed), scorer.score_jobs([profile], rows)
+    ranking, verdicts = scorer.lists(scored, verdict.LIST_LENGTH)[0], [asked.verdict(0, i) for i in range(len(rows))]
+    game = Game(scorer, profile, rows)
+    baselines, alone = game.ends()[0], game.alone()
     shap = shap_values(game) if method in ("all", "shap") else None
     lime = None
     if method in ("all", "lime"):
@@ -53,26 +58,30 @@ def explain(
 
     entries, labels = model.embedder.entries_of(jobs), _labels(graph, profile)
     pool, place = set(scored.pool.rows[scored.pool.valid].tolist()), place_as_read(scorer.jobs.table, filters)
+    checks = check_jobs(scorer.jobs, subject.person, jobs, [each.is_new for each in verdicts])
     explanations = []
     for i, (job, row) in enumerate(zip(jobs, rows, strict=True)):
-        standing = _standing(ranking, row, float(fits[i]))
-        by_shap = [] if shap is None else _contributions(profile, labels, shap[:, i], standing.redundancy)
-        by_lime = [] if lime is None else _contributions(profile, labels, lime[:, i], standing.redundancy)
+        standing, strength = _standing(ranking, row, float(asked.fits[0, i])), verdicts[i].strength
+        added = _added({name: float(values[i]) for name, values in alone.items()}, checks[i], standing.redundancy)
+        by_shap = [] if shap is None else _contributions(profile, labels, shap[:, i], added)
+        by_lime = [] if lime is None else _contributions(profile, labels, lime[:, i], added)
         contributions = by_shap or by_lime
-        match, strength = Match.of(subject.person, job, entries), model.strength.of(float(fits[i]))
+        match = Match.of(subject.person, job, entries, verdicts[i].is_wanted)
         joins = find_paths(graph, model.embedder, subject, job, match, credit={c.id: c.value for c in contributions})
-        barrier = verdict.barrier(job, filters, dismissed=row in profile.barred, allowed=bool(allowed[row]))
+        barred = why_barred(scorer.jobs, subject.person, profile, row)
+        barrier = verdict.barrier(job, filters, barred=barred, allowed=bool(allowed[row]))
         listed_copies = (scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(row) if copy != row and copy in pool)
         barrier = barrier or verdict.stands_in(next(listed_copies, None))
         explanations.append(
             Explanation(
                 **vacancy_fields(job),
+                **fields_of(checks[i]),
                 user=subject.user,
                 model_version=model.version,
                 rank=standing.rank,
                 q_value=standing.q_value,
                 strength=strength,
-                sentence=verdict.sentence(job, strength, match, contributions),
+                sentence=verdict.sentence(job, strength, match.reason() + barriers(checks[i]), contributions),
                 why_not=barrier or verdict.shortfall(standing, match, contributions),
                 matched_skills=match.matched,
                 related_skills=joins.related,
@@ -106,14 +115,37 @@ def _standing(ranking: Ranking, row: int, fit: float) -> verdict.Standing:
 
 def _labels(graph: Graph, profile: Profile) -> list[str]:
     titles = {job.id: job.name for job in read_jobs(graph, [i.id for i in profile.items if i.kind == FEEDBACK])}
-    return [f"{item.label}: {titles[item.id]}" if item.kind == FEEDBACK else item.label for item in profile.items]
+
+    def label(item: Item) -> str:
+        if item.kind == FEEDBACK:
+            return f"{item.label}: {titles[item.id]}"
+        return f"wants: {item.label}" if item.kind == GOAL else item.label
+
+    return list(map(label, profile.items))
 
 
-def _contributions(profile: Profile, labels: list[str], values: Doubles, redundancy: float) -> list[Contribution]:
+def _added(terms: Mapping[str, float], checked: Checked, redundancy: float) -> list[Contribution]:
+    """What is added to the part of a Q-value that the person's items give."""
+    found = [_term(name, round(value, DECIMALS), checked) for name, value in terms.items() if value]
+    if redundancy < -ROUNDING:
+        found.append(Contribution("redundancy", "much like a job above it", round(redundancy, DECIMALS), "redundancy"))
+    return found
+
+
+def _term(name: str, value: float, checked: Checked) -> Contribution:
+    if name == APPEAL.name:
+        return Contribution(name, "others' interest in this employer", value, "appeal")
+    own = [check for check in checked.checks if check.kind == ("level" if name == STEP_DOWN.name else name)]
+    own = [check for check in own if check.status != "met"] or own
+    label = "; ".join(check.words for check in own) or name
+    return Contribution(f"check:{name}", label, value, "check", own[0].evidence if own else None)
+
+
+def _contributions(
+    profile: Profile, labels: list[str], values: Doubles, added: list[Contribution]
+) -> list[Contribution]:
     found = [
         Contribution(item.id, label, round(float(value), DECIMALS), KIND_NAMES[item.kind], item.evidence)
         for item, label, value in zip(profile.items, labels, values, strict=True)
     ]
-    if redundancy < -ROUNDING:
-        found.append(Contribution("redundancy", "much like a job above it", round(redundancy, DECIMALS), "redundancy"))
-    return sorted(found, key=lambda contribution: -contribution.value)
+    return sorted(found + added, key=lambda contribution: -contribution.value)

@@ -53,7 +53,7 @@ def _outcomes(workspace: Workspace, users: list[str]) -> dict[str, set[str]]:
     scorer = workspace.scorer()
     offered = set()
     for batch in rank_batches(scorer, people_in_batches(workspace.graph, users), 1, NO_FILTERS):
-        offered |= {best.user for best in batch if best.fits and scorer.model.strength.of(best.fits[0]) == "strong"}
+        offered |= {best.user for best in batch if best.verdicts and best.verdicts[0].strength == "strong"}
     jobs = shuffled(compress(scorer.jobs.ids, scorer.eligible(NO_FILTERS)))[:SAMPLED_JOBS]
     shortlisted = {c.user for job in jobs for c in candidates(workspace, job, TOP_CANDIDATES, NO_FILTERS).candidates}
     return {

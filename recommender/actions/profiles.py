@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date
 
 from cypher.core.entities import Link
-from cypher.core.facts import Fact, value_of
+from cypher.core.facts import YES, Fact, value_of
 from cypher.store.facts import read_facts
 from cypher.store.records import read_person
 from cypher.store.requirements import in_order
@@ -15,7 +15,7 @@ from ingest.own_licences import stored_licences
 from ingest.parsing.cv.career import with_implied
 from ingest.parsing.requirements.advert import requirements_of
 from ingest.parsing.requirements.licences import LicenceTable
-from ingest.resolving import description_of, facts_of
+from ingest.resolving import description_of
 from ingest.rows.adverts import title_of_document
 from ingest.values.cells import cell
 from ingest.values.places.gazetteer import name_of
@@ -26,16 +26,17 @@ from recommender.workspace import Workspace
 
 
 def extract(workspace: Workspace, text: str, job: bool, name: str = "") -> ProfileView:
-    licences, linker = LicenceTable(stored_licences(workspace.graph)), workspace.knowledge().linker
+    linker = workspace.knowledge().linker
     labels = {id_: label for id_, label, _ in (*linker.matcher.skills, *linker.matcher.occupations)}
     if job:
         text = cell(text)
         title = title_of_document(text)
         linked = linker.link([Document("Job", text, title=title)])[0]
+        licences = LicenceTable(stored_licences(workspace.graph))
         asked = in_order(requirements_of(title, description_of(text), {}, licences))
         return ProfileView(None, _shown(linked.skills, labels), _shown(linked.occupations, labels), requirements=asked)
     linked, town, home = read_cv(workspace, text, name)
-    facts = facts_of(linked, licences) + ([Fact("home", name_of(home), name_of(home), town)] if home else [])
+    facts = linked.facts + ([Fact("home", name_of(home), name_of(home), town)] if home else [])
     view = ProfileView(None, _shown(linked.skills, labels), _shown(linked.occupations, labels))
     return _with_facts(workspace, view, with_implied(facts, date.today()))
 
@@ -78,5 +79,7 @@ def _with_facts(workspace: Workspace, view: ProfileView, facts: Sequence[Fact]) 
         goals=values("goal"),
         refusals=values("refusal"),
         hours=value_of(facts, "hours"),
+        would_move=value_of(facts, "would_move") == YES,
+        step_down=value_of(facts, "step_down") == YES,
         facts=[FactView(f.kind, f.value, f.words, f.evidence, f.basis, labels.get(f.occupation or "")) for f in facts],
     )

@@ -8,6 +8,7 @@ import orjson
 
 from cypher.core import entities
 from cypher.core.filters import NO_FILTERS, Filters, check_k
+from cypher.core.local_files import fields_of
 from cypher.store.graph import Graph
 from cypher.store.rankings import Ranked
 from cypher.store.records import read_ids, read_jobs
@@ -15,16 +16,18 @@ from cypher.store.served import Served, log_ranking
 from models.cluster import ranker
 from models.ranking.scorer import Scorer
 from models.write_back import people_in_batches, rank_profiles
+from recommender.reasons.checks import barriers, check_jobs
 from recommender.reasons.match import Match
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Recommendation, Recommendations
-from recommender.subjects import Person, resolve
+from recommender.subjects import NO_HOME, Person, resolve
 from recommender.workspace import Workspace
 
 
 def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filters) -> Recommendations:
     check_k(k)
     scorer, subject = workspace.scorer(), resolve(workspace, person)
+    subject.check_home(filters)
     rankings = rank_profiles(scorer, [subject.profile(scorer)], k, filters)
     result = _describe(workspace.graph, scorer, [subject.person], rankings, filters)[0]
     return replace(result, notes=subject.notes + result.notes)
@@ -70,33 +73,43 @@ def _describe(
     results = []
     for person, ranked in zip(people, rankings, strict=True):
         listed: list[Recommendation] = []
-        for id_, q_value, fit in zip(ranked.jobs, ranked.q_values, ranked.fits, strict=True):
-            match = Match.of(person, jobs[id_], entries)
+        own = [jobs[id_] for id_ in ranked.jobs]
+        checks = check_jobs(scorer.jobs, person, own, [verdict.is_new for verdict in ranked.verdicts])
+        for job, q_value, verdict, checked in zip(own, ranked.q_values, ranked.verdicts, checks, strict=True):
+            match = Match.of(person, job, entries, verdict.is_wanted)
             listed.append(
                 Recommendation(
-                    **vacancies[id_],
+                    **vacancies[job.id],
+                    **fields_of(checked),
                     rank=len(listed) + 1,
                     q_value=q_value,
-                    strength=model.strength.of(fit),
-                    reason=match.reason(),
+                    strength=verdict.strength,
+                    reason=match.reason() + barriers(checked),
                     matched_skills=match.matched_labels,
                     missing_skills=match.missing_labels,
-                    terms=terms[id_],
+                    terms=terms[job.id],
                 )
             )
         results.append(
-            Recommendations(person.id or None, model.version, listed, _notes(ranked, listed, filters), place)
+            Recommendations(person.id or None, model.version, listed, _notes(person, ranked, listed, filters), place)
         )
     return results
 
 
-def _notes(ranked: Ranked, listed: list[Recommendation], filters: Filters) -> list[str]:
+def _notes(person: entities.Person, ranked: Ranked, listed: list[Recommendation], filters: Filters) -> list[str]:
     if not ranked.has_profile:
-        return ["This person has no known skill or occupation, so there is nothing to match."]
+        return ["This person has no known skill or occupation, and no goal, so there is nothing to match."]
+    if filters.radius is not None and not person.conditions.place.point:
+        return [NO_HOME]
     if not listed and filters != NO_FILTERS:
         return ["No open job passes the filters."]
     if not listed:
-        return ["No job is open: each is closed, expired or dismissed."]
-    if all(job.strength == "weak" for job in listed):
+        return ["No job is open: each is closed, expired, applied for, dismissed or refused."]
+    if not (person.links or any(fact.vector for fact in person.facts)):
+        return ["These are like the jobs that this person looked at. Add a role or a goal to see how well they suit."]
+    strengths = [job.strength for job in listed]
+    if set(strengths) == {"weak"}:
         return ["Nothing fits well: these are the nearest jobs, and all are weak matches."]
+    if "strong" not in strengths and 2 * strengths.count("weak") > len(strengths):
+        return ["Nothing fits well: no match is strong, and most are weak."]
     return []

@@ -78,6 +78,11 @@ def _train(
     notes = []
     if not model.card.held_out_jobs:
         notes.append("No hold-out is possible with so few jobs, so this model is not evaluated.")
+    if trial := model.card.trial:
+        notes.append(
+            f"The weights are from {model.card.weights_from}. On the latest {trial['events']:,.0f} events, learnt ones "
+            f"had an nDCG@10 of {trial['learnt']:.3f}, and the defaults {trial['defaults']:.3f}."
+        )
     if not counts(graph).jobs:
         return Training(version, 0, [*notes, "There are no jobs to rank yet: `careerkg ingest --jobs FILE`."])
     return replace(_write_back(workspace, ray), notes=notes)

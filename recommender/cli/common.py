@@ -15,6 +15,7 @@ import click
 import orjson
 
 from cypher.core.errors import CareerKGError
+from cypher.core.filters import MAX_KM, SURROUNDINGS_KM
 from cypher.core.limits import MAX_RESULTS
 from cypher.core.progress import log
 from cypher.core.settings import Settings
@@ -147,7 +148,13 @@ def k_option(default: int = 5) -> Callable[[Command], Command]:
 
 def filter_options(*salary_names: str) -> Callable[[Command], Command]:
     return options(
-        click.option("--location", help="Only in this town, county, region or country."),
+        click.option("--location", help="Only in this county, region or country, or in and around this town."),
+        click.option(
+            "--within",
+            type=click.FloatRange(0, MAX_KM),
+            metavar="KM",
+            help=f"Only so far from that town (default {SURROUNDINGS_KM}), or else between the home and the job.",
+        ),
         click.option("--remote/--no-remote", default=None, help="Only remote work, or none."),
         click.option(
             *salary_names,

@@ -6,11 +6,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import click
+from more_itertools import map_reduce
 
 from recommender.cli.common import printable
 from recommender.results import (
     Advice,
     Candidates,
+    Checked,
     Explanation,
     GraphPath,
     ProfileView,
@@ -21,7 +23,7 @@ from recommender.results import (
     Vacancy,
 )
 
-_COLOURS = {"strong": "green", "fair": "yellow", "weak": "red"}
+_COLOURS = {"strong": "green", "fair": "yellow", "weak": "red", "met": "green", "unknown": "yellow", "unmet": "red"}
 _LONGEST_NOTE = 200  # characters, in a list
 Cell = object | tuple[str, str]  # text, or text and its style
 
@@ -64,11 +66,17 @@ def _lines(*lines: str | None) -> str:
     return "\n".join(filter(None, lines))
 
 
-def about(job: Vacancy, terms: Terms) -> str:
+def about(job: Vacancy, terms: Terms, checked: Checked | None = None) -> str:
     """A job in a few lines, without the way to apply."""
-    facts = ", ".join([job.job, *terms.words, *job.posting_words])
+    facts = ", ".join([job.job, *terms.words, *(checked.distance_words if checked else ()), *job.posting_words])
     kept = (f"{header}: {_short(text)}" for header, text in job.kept.items())
-    return _lines(job.title, job.employer, facts, *kept, f"Asks: {'; '.join(job.asks)}" if job.asks else None)
+    asks = f"Asks: {'; '.join(job.asks)}" if job.asks else None
+    return _lines(job.title, job.employer, facts, *kept, _checks(checked) if checked else asks)
+
+
+def _checks(checked: Checked) -> str:
+    by_status = map_reduce(checked.checks, lambda check: check.status_name, lambda check: check.words, "; ".join)
+    return _lines(*(f"{status}: {words}" for status, words in by_status.items()))
 
 
 def _short(text: str) -> str:
@@ -99,7 +107,7 @@ def recommendations(result: Recommendations) -> None:
         rows = [
             (
                 r.rank,
-                about(r, r.terms),
+                about(r, r.terms, r),
                 f"{r.q_value:.3f}",
                 (r.strength, _COLOURS[r.strength]),
                 some(r.matched_skills),
@@ -122,7 +130,7 @@ def candidates(result: Candidates) -> None:
     rows = [
         (
             c.rank,
-            _lines(c.user, ", ".join(c.terms.words)),
+            _lines(c.user, ", ".join([*c.terms.words, *c.distance_words]), _checks(c)),
             f"{c.fit:.3f}",
             (c.strength, _COLOURS[c.strength]),
             c.reason,
@@ -149,12 +157,20 @@ def _bar(value: float, largest: float) -> tuple[str, str]:
 def explanation(result: Explanation) -> None:
     rank = f", place {result.rank}" if result.rank else ""
     line(f"{result.title} ({result.job}): Q-value {result.q_value:.3f}{rank}", "bold")
-    if facts := ", ".join(filter(None, [result.employer, *result.terms.words, *result.posting_words])):
+    if facts := ", ".join(
+        filter(None, [result.employer, *result.terms.words, *result.distance_words, *result.posting_words])
+    ):
         line(facts)
     way_to_apply(result)
     place(result.place)
     line(" ".join(filter(None, [result.sentence, result.why_not])))
-    requirements(result.requirements)
+    if result.checks:
+        table(
+            ["", "Check", "From the advert"],
+            [((c.status_name, _COLOURS[c.status]), c.words, c.evidence) for c in result.checks],
+        )
+    if preferred := [each.label for each in result.requirements if not each.essential]:
+        line(f"Preferred: {'; '.join(preferred)}")
     rows: list[tuple[Cell, ...]] = [(("matched", "green"), s.label, s.evidence) for s in result.matched_skills]
     rows += [
         (("related", "yellow"), f"{r.wanted} (you have: {r.held.label})", r.held.evidence)
@@ -223,7 +239,7 @@ def summary(result: Summary) -> None:
         "ESCO links skipped, since they name a concept that is not in the download": result.skipped_links,
         "Jobs past their closing date, which are not offered (--as-of DATE looks back)": result.expired,
         "Jobs closed because the feed no longer lists them": result.closed,
-        f"People with no known skill or occupation ({some(result.empty)})": len(result.empty),
+        f"People with no known skill, occupation or goal ({some(result.empty)})": len(result.empty),
     }
     for text, count in facts.items():
         if count:

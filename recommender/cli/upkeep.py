@@ -26,6 +26,8 @@ _FACT_OPTIONS = {
     "refusal": ("WORK", "Work that they do not want."),
     "hours": ("HOURS", "full-time or part-time."),
     "home": ("TOWN", "Their town."),
+    "would_move": ("YES|NO", "Whether they would move for a job, also to another country."),
+    "step_down": ("YES|NO", "Whether a job below their level is as good to them."),
 }
 
 
@@ -124,6 +126,15 @@ def export(id_: str) -> None:
     emit(held, orjson.dumps(held, option=orjson.OPT_INDENT_2).decode())
 
 
+@command("feedback", user)
+@id_argument
+def reactions(id_: str) -> None:
+    """The jobs that a person viewed, applied for, dismissed or was hired for."""
+    found = connect().reactions(id_)
+    rows = [(each.at[:16].replace("T", " "), each.kind, each.job, each.title, each.employer) for each in found]
+    emit(found, lambda _: show.table(["When (UTC)", "Event", "Job", "Title", "Employer"], rows))
+
+
 @command("log", user)
 @id_argument
 def served(id_: str) -> None:
@@ -169,12 +180,29 @@ def readmit(id_: str) -> None:
 @click.option("--user", "user_id", metavar="ID")
 @click.option("--job", "job_id", metavar="ID")
 @click.option("--kind", type=click.Choice(FEEDBACK_KINDS))
-def feedback(file: Path | None, user_id: str | None, job_id: str | None, kind: str | None) -> None:
-    """Record one event, or a FILE with the columns user, job and kind."""
-    if file and not (user_id or job_id or kind):
-        count = connect().feedback_file(file)
+@click.option("--at", metavar="TIME", help="When it happened, such as 2027-01-31T14:30. The default is now.")
+@click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="For times in FILE such as 01/02/2027.")
+@click.option("--undo", is_flag=True, help="Take back that event or, with no --kind, all for that job.")
+def feedback(
+    file: Path | None,
+    user_id: str | None,
+    job_id: str | None,
+    kind: str | None,
+    at: str | None,
+    date_order: str | None,
+    undo: bool,
+) -> None:
+    """Record one event, or a FILE with the columns user, job, kind and perhaps at."""
+    if undo:
+        if file or at or not (user_id and job_id):
+            raise click.UsageError("--undo takes --user, --job and perhaps --kind.")
+        removed = connect().undo_feedback(user_id, job_id, kind)
+        emit({"removed": removed}, f"Events taken back: {removed:,}.")
+        return
+    if file and not (user_id or job_id or kind or at):
+        count = connect().feedback_file(file, date_order=date_order)
     elif user_id and job_id and kind and not file:
-        connect().feedback(user_id, job_id, kind)
+        connect().feedback(user_id, job_id, kind, at)
         count = 1
     else:
         raise click.UsageError("Give a FILE, or all of --user, --job and --kind.")

@@ -19,9 +19,11 @@ class Match:
     matched: list[Found]
     missing: dict[str, str]  # labels by id
     occupation: Found | None
+    has_skills: bool
+    is_wanted: bool
 
     @classmethod
-    def of(cls, person: Person, job: Job, entries: Mapping[str, Entry]) -> "Match":
+    def of(cls, person: Person, job: Job, entries: Mapping[str, Entry], is_wanted: bool) -> "Match":
         """`entries` are those of the job's links."""
 
         def importance(link: Link) -> tuple[bool, float]:
@@ -33,6 +35,8 @@ class Match:
             matched=[found(held[link.id], entries) for link in wanted if link.id in held],
             missing={link.id: entries[link.id].label for link in wanted if link.id not in held},
             occupation=next((found(held[link.id], entries) for link in job.occupations if link.id in held), None),
+            has_skills=bool(person.skills),
+            is_wanted=is_wanted,
         )
 
     @property
@@ -47,14 +51,17 @@ class Match:
         have, total = len(self.matched), len(self.matched) + len(self.missing)
         if not total:
             skills = "The job lists no skills, so the match rests on its title."
+        elif not self.has_skills:
+            skills = f"{who} list no skills, so the match rests on its title."
         elif not have:
             skills = f"{who} list none of its {total} skills, so the match rests on similar ones and on its title."
         else:
             such = ", including" if have > NAMED_SKILLS else ":"
             skills = f"{who} have {have} of its {total} skills{such} {in_words(self.matched_labels[:NAMED_SKILLS])}."
+        sentences = [f"It is the kind of work that {who.lower()} want."] if self.is_wanted else []
         if self.occupation:
-            return f"{who} have experience in its occupation, {bare(self.occupation.label)}. {skills}"
-        return skills
+            sentences.append(f"{who} have experience in its occupation, {bare(self.occupation.label)}.")
+        return " ".join([*sentences, skills])
 
 
 def found(link: Link, entries: Mapping[str, Entry]) -> Found:

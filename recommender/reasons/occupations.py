@@ -2,9 +2,8 @@
 
 import numpy as np
 
-from cypher.core.entities import TITLE_PREFIX
 from models.ranking.embedder import Embedder
-from models.ranking.items import OCCUPATION, Batch, Profile, encode_people
+from models.ranking.items import OCCUPATION, TITLE_PREFIX, Batch, Profile, encode_people
 from recommender.results import Found
 
 SHOWN = 3
@@ -17,7 +16,7 @@ def occupations_of(embedder: Embedder, profile: Profile) -> list[Found]:
     if own:
         return [Found(item.id, item.label, evidence=item.evidence) for item in own[:SHOWN]]
     catalogue, rows = embedder.catalogue, embedder.catalogue.occupation_rows
-    cosines = embedder.table[rows] @ encode_people(embedder, Batch.of([profile])).vectors[0]
+    cosines = embedder.table[rows] @ encode_people(embedder, Batch.of([profile]))[0]
     return [
         Found(catalogue.ids[rows[i]], catalogue.labels[rows[i]], round(float(cosines[i]), 2), inferred=True)
         for i in np.argsort(-cosines, kind="stable")[:SHOWN]

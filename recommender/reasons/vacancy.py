@@ -4,8 +4,9 @@ import re
 from typing import Any
 
 from cypher.core.entities import Entity, Job, Pay
-from cypher.core.filters import Filters
+from cypher.core.filters import SURROUNDINGS_KM, Filters
 from ingest.values.pay import parse_pay
+from ingest.values.places.areas import Area, Kind
 from ingest.values.places.gazetteer import name_of
 from models.ranking.eligibility import areas_of
 from models.ranking.facets import Facets
@@ -29,7 +30,11 @@ def vacancy_fields(job: Job) -> dict[str, Any]:
 
 
 def place_as_read(facets: Facets, filters: Filters) -> str | None:
-    return "; ".join(area.label for area in areas_of(facets, filters)) or None
+    def in_words(area: Area) -> str:
+        km = SURROUNDINGS_KM if filters.within is None else filters.within
+        return f"{area.label} and {km:g} km around" if area.kind == Kind.TOWN and km else area.label
+
+    return "; ".join(map(in_words, areas_of(facets, filters))) or None
 
 
 def terms_of(entity: Entity, filters: Filters) -> Terms:
@@ -44,13 +49,13 @@ def terms_of(entity: Entity, filters: Filters) -> Terms:
         places=[name_of(place) for place in conditions.places],
         employment_type=conditions.employment_type,
         employment_types=list(conditions.employment_types),
-        salary=_pay_in_words(pay),
+        salary=pay_in_words(pay),
         salary_comparable=comparable,
         closes=entity.closes.isoformat() if isinstance(entity, Job) and entity.closes else None,
     )
 
 
-def _pay_in_words(pay: Pay) -> str | None:
+def pay_in_words(pay: Pay) -> str | None:
     amounts = [f"{amount:,.2f}".removesuffix(".00") for amount in (pay.low, pay.high) if amount is not None]
     if not amounts:
         return None

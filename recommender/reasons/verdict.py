@@ -7,6 +7,7 @@ from typing import NamedTuple
 from cypher.core.entities import Job
 from cypher.core.filters import Filters
 from models.ranking.config import POOL
+from models.ranking.profiles import REFUSED
 from recommender.reasons.match import NAMED_SKILLS, Match, in_words
 from recommender.results import Contribution
 
@@ -14,6 +15,13 @@ LIST_LENGTH = 100  # how far down a job's place is looked for
 TOP_PLACES = 5  # these need no excuse
 NOTABLE_REDUNDANCY = -0.01
 NOTABLE_DRAG = -0.005
+_NOT_THEIRS = ("check", "appeal", "redundancy")
+_BARRED = {
+    "dismissed": "you dismissed it",
+    "applied": "you have applied for it",
+    "hired": "you were hired for it",
+    REFUSED: "it is work that you do not want",
+}
 
 
 class Standing(NamedTuple):
@@ -25,20 +33,20 @@ class Standing(NamedTuple):
     best: float | None
 
 
-def sentence(job: Job, strength: str, match: Match, contributions: Sequence[Contribution]) -> str:
-    text = f"{job.name} is a {strength} match. {match.reason()}"
-    if most := [c.label for c in contributions[:NAMED_SKILLS] if c.value > 0]:
+def sentence(job: Job, strength: str, reason: str, contributions: Sequence[Contribution]) -> str:
+    text = f"{job.name} is a {strength} match. {reason}"
+    if most := [c.label for c in contributions if c.value > 0 and c.kind not in _NOT_THEIRS][:NAMED_SKILLS]:
         text += f" What counts most in your profile is {in_words(most)}."
     return text
 
 
-def barrier(job: Job, filters: Filters, *, dismissed: bool, allowed: bool) -> str | None:
+def barrier(job: Job, filters: Filters, *, barred: str | None, allowed: bool) -> str | None:
     if not job.open:
         return "It is not offered because it is closed."
     if job.closes and job.closes < (filters.as_of or date.today()):
         return f"It is not offered because it closed on {job.closes}."
-    if dismissed:
-        return "It is not offered because you dismissed it."
+    if barred:
+        return f"It is not offered because {_BARRED[barred]}."
     return None if allowed else "It is not offered because it does not pass the filters."
 
 
@@ -52,13 +60,15 @@ def shortfall(standing: Standing, match: Match, contributions: Sequence[Contribu
         return None
     where = f"is not among your {LIST_LENGTH} best" if rank is None else f"comes at place {rank}"
     if q > best:
-        return f"It {where}: its title suits you, but its skills are not among the {POOL} nearest to yours."
+        return f"It {where}: a rough first search did not put it among the {POOL} jobs that were scored."
     parts = [f"It {where}, with {q:.2f} against {best:.2f} for your best match."]
     if redundancy < NOTABLE_REDUNDANCY:
         parts.append("It is much like a job above it.")
     if match.missing:
         parts.append(f"It asks for {in_words(match.missing_labels[:NAMED_SKILLS])}, which you do not list.")
-    worst = reversed(contributions[-2:])
-    if against := [c.label for c in worst if c.value < NOTABLE_DRAG and c.kind != "redundancy"]:
+    drags = [c for c in reversed(contributions) if c.value < NOTABLE_DRAG]
+    if checks := [c.label for c in drags if c.kind == "check"]:
+        parts.append(f"It loses for {'; '.join(checks)}.")
+    if against := [c.label for c in drags if c.kind not in _NOT_THEIRS][:2]:
         parts.append(f"Your profile points elsewhere through {in_words(against)}.")
     return " ".join(parts)

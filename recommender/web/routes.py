@@ -17,6 +17,7 @@ from recommender.results import (
     JobSearch,
     JobView,
     ProfileView,
+    Reaction,
     Recommendations,
     Summary,
 )
@@ -25,6 +26,7 @@ from recommender.web.service import KG, SOURCE, Filtering, Id, K, Page, Search, 
 
 router = APIRouter(prefix="/api")
 Text = Annotated[str, Field(max_length=500)]
+Kind = Literal["viewed", "applied", "dismissed", "hired"]
 Rows = Annotated[list[dict[str, Any]], Body(min_length=1, max_length=10_000)]
 Source = Annotated[
     str, Query(min_length=1, max_length=100, description="Only this feed may change these records later.")
@@ -45,7 +47,8 @@ class Profile(BaseModel):
 class Event(BaseModel):
     user: Text
     job: Text
-    kind: Literal["viewed", "applied", "dismissed", "hired"]
+    kind: Kind
+    at: Text | None = Field(None, description="When it happened, such as 2027-01-31T14:30:00Z. The default is now.")
 
 
 class TypedFact(BaseModel):
@@ -107,7 +110,7 @@ def explain(
     method: Literal["all", "paths", "shap", "lime"] = "all",
     with_skill: Tried = (),
 ) -> Explanation:
-    """Why this job, or why not. Give the filters of the list that it came from."""
+    """Why this job, or why not. Filters decide only its place in the list."""
     return kg.explain(Person(user, with_skill), job, method, filters)
 
 
@@ -226,5 +229,17 @@ def open_job(kg: KG, job: Id) -> None:
 
 @router.post("/feedback", status_code=204)
 def feedback(kg: KG, event: Event) -> None:
-    """Record what a person did with a job. A dismissed job does not come back."""
+    """Record what a person did with a job. One that they applied for or dismissed leaves their list."""
     kg.feedback(**event.model_dump())
+
+
+@router.get("/feedback")
+def reactions(kg: KG, user: Id) -> list[Reaction]:
+    """For each job that a person reacted to, the event that stands, newest first."""
+    return kg.reactions(user)
+
+
+@router.delete("/feedback", status_code=204)
+def undo_feedback(kg: KG, user: Id, job: Id, kind: Kind | None = None) -> None:
+    """Take back a person's event of that kind for a job, or all of them."""
+    kg.undo_feedback(user, job, kind)

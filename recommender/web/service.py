@@ -4,14 +4,16 @@ from datetime import date
 from typing import Annotated
 
 from fastapi import Depends, Query, Request, UploadFile
+from pydantic import BeforeValidator, Field
 
-from cypher.core.filters import Filters
+from cypher.core.filters import MAX_KM, Filters
 from cypher.core.limits import MAX_ID_CHARACTERS
 from recommender.actions.reading import document_text
 from recommender.api import CareerKG
 
 MAX_K = 100
 SOURCE = "service"
+Kilometres = Annotated[float, Field(ge=0, le=MAX_KM)]
 
 
 async def _graph(request: Request) -> CareerKG:
@@ -25,6 +27,11 @@ async def _filters(
     salary: Annotated[str, Query(max_length=100, description="The least a job pays, or the most a person asks.")] = "",
     employment_type: Annotated[str, Query(max_length=50)] = "",
     as_of: date | None = None,
+    within: Annotated[
+        Kilometres | None,
+        BeforeValidator(lambda text: text or None),
+        Query(description="Kilometres from that town, or else between home and job."),
+    ] = None,
 ) -> Filters:
     return Filters(
         location=location or None,
@@ -32,6 +39,7 @@ async def _filters(
         salary=salary or None,
         employment_type=employment_type or None,
         as_of=as_of,
+        within=within,
     )
 
 

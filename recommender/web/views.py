@@ -1,5 +1,6 @@
 """The counsellor's pages."""
 
+from contextlib import suppress
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Annotated, Any, Literal
@@ -11,7 +12,6 @@ from cypher.core.entities import EMPLOYMENT_TYPES
 from cypher.core.errors import InputError, NotFoundError, NotReadyError
 from cypher.core.filters import Filters
 from recommender.actions import overview
-from recommender.actions.feedback import applied_for
 from recommender.actions.loading import store_cv
 from recommender.actions.recommending import recommend_and_log
 from recommender.pages import link, render
@@ -93,7 +93,7 @@ def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, wi
         advice=advice,
         before=before,
         problem=problem,
-        applied=applied_for(kg.workspace, user),
+        settled=[each for each in kg.reactions(user) if each.kind != "viewed"],
     )
 
 
@@ -110,6 +110,13 @@ def feedback(
     kg: KG, user: Field, job: Field, kind: Annotated[Literal["applied", "dismissed"], Form()], back: Field
 ) -> RedirectResponse:
     kg.feedback(user, job, kind)
+    return _back(back, "jobs")
+
+
+@router.post("/feedback/undo")
+def undo_feedback(kg: KG, user: Field, job: Field, kind: Field, back: Field) -> RedirectResponse:
+    with suppress(NotFoundError):  # a second click
+        kg.undo_feedback(user, job, kind)
     return _back(back, "jobs")
 
 

@@ -16,14 +16,15 @@ from recommender import CareerKG
 from recommender.demo.sample import bare_records
 from tests.support import cli, cli_json, held, jobs_of, load_taxonomy, start, wipe
 
-# Everything that users stored, which is all but our own bookkeeping.
+# Everything that users stored, which is all but our own bookkeeping and what a model gives.
 CONTENT = """
-MATCH (n:!CareerKG&!TrainingLease)
-WITH n, ['digest', 'content_digest', 'reader', 'layout', 'features', 'point', 'county', 'former_region'] AS ours
-WITH n, [key IN keys(n) WHERE NOT key IN ours OR n:Erasure] AS kept
+MATCH (n:!CareerKG&!TrainingLease&!Model&!ModelChunk)
+WITH n, ['digest', 'content_digest', 'reader', 'point', 'county', 'former_region', 'embedding', 'embedded_for',
+         'recommended_jobs', 'q_values', 'model_version', 'ranked_at', 'ranked_for'] AS ours
+WITH n, [key IN keys(n) WHERE NOT key IN ours OR n:Erasure OR n:ServedRanking] AS kept
 RETURN labels(n), COLLECT { UNWIND kept AS key RETURN [key, n[key]] ORDER BY key },
-       COLLECT { MATCH (n)-[r]->(m) RETURN [type(r), m.id, properties(r)] ORDER BY type(r), m.id, r.kind }
-ORDER BY labels(n), n.id, n.position
+       COLLECT { MATCH (n)-[r:!recommended]->(m) RETURN [type(r), m.id, properties(r)] ORDER BY type(r), m.id, r.kind }
+ORDER BY labels(n), n.id
 """
 # Rows, and what release 0.1.0 stored for them.
 NAMED = [
@@ -59,7 +60,6 @@ TO_FORMAT_1 = [
     "MATCH (n:User|Job) SET n.digest = coalesce(n.content_digest, n.digest) "
     "REMOVE n.content_digest, n.reader, n.read_with, n.only_cv, n.point, n.county",
     "DROP INDEX job_words",
-    "MATCH (m:Model) REMOVE m.layout, m.features",
     "MATCH (c:Skill|Occupation) REMOVE c.language",
     "MATCH (g:CareerKG) SET g.format = 1",
 ]
@@ -79,7 +79,8 @@ def check_the_released_sample(home):
         assert kg.workspace.graph.state().format == 2
         stored = kg.query("MATCH (u:User) RETURN u.id AS id, u.model_version AS version")
         assert len(stored) == 120
-        assert kg.recommend("user_1").model_version == stored[0]["version"]  # the model still fits, and so stays
+        assert kg.recommend("user_1").model_version == stored[0]["version"]
+        assert kg.recommend("user_99").recommendations[0].title in ("Accountant", "Bookkeeper")
         assert kg.query("MATCH (n:User|Job) WHERE n.city IS NOT NULL AND n.point IS NULL RETURN n") == []
         assert kg.search_jobs("nurse registered").total == 5
         people, jobs = bare_records()
@@ -90,7 +91,7 @@ def check_the_released_sample(home):
         with pytest.raises(ConflictError):
             kg.ingest(jobs=[{"id": "v1", "title": "Something else"}], source="demo")
         assert held(kg, "user_99") & {"SQL", "credit control"} == {"SQL"}
-        assert not {"job_14", "job_96"} & set(jobs_of(kg.recommend("user_99", 1000)))
+        assert not {"job_14", "job_55", "job_96"} & set(jobs_of(kg.recommend("user_99", 1000)))
         events = kg.query("MATCH (:User {id: 'user_99'})-[f:feedback]->(j) RETURN j.id AS job, f.kind AS kind")
         assert {row["job"]: row["kind"] for row in events} == {"job_14": "dismissed", "job_55": "applied"}
         assert len(kg.served_rankings("user_99")) == 1

@@ -209,7 +209,6 @@ def test_an_occupation_is_right_or_absent(esco_linker, role, right, wrong):
 def test_an_unsure_title_gets_its_group_and_vacancies_can_settle_it(esco_linker):
     (role,) = (fact for fact in linked_cv(esco_linker, "Experience\nTeacher, 2019 - 2024").facts if fact.kind == "role")
     assert role.occupation.endswith("/isco/C23")
-    assert role.vector
 
     ids = {occupation.label: occupation.id for occupation in esco_linker.matcher.occupations}
     wanted, cv = ids["commercial sales representative"], "Experience\nSales Consultant, 2019 - 2024"

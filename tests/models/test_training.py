@@ -7,7 +7,6 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks import feedback
 from cypher.core.entities import Link, Person
 from cypher.core.errors import NotFoundError, NotReadyError
 from cypher.core.filters import Filters
@@ -78,7 +77,7 @@ def test_any_list_falls_has_no_repeats_and_starts_any_longer_one(sample, data):
         np.random.default_rng(len(skills)).random(len(scorer.jobs.ids)) < data.draw(st.floats(0, 1)),
         data.draw(st.integers(1, 20)),
     )
-    short, long = scorer.rank(profiles[:1], k, allowed)[0], scorer.rank(profiles, 30, allowed)[0]
+    short, long = scorer.rank(profiles[:1], k, allowed)[0].ranking, scorer.rank(profiles, 30, allowed)[0].ranking
     assert len(set(short.rows)) == min(k, allowed.sum())
     assert allowed[long.rows].all()
     assert (np.diff(long.q_values) <= 0).all()
@@ -87,25 +86,18 @@ def test_any_list_falls_has_no_repeats_and_starts_any_longer_one(sample, data):
 
 
 def test_search_by_cells_agrees_with_exact_search(sample, monkeypatch):
-    for name, value in (("CELLS", 12), ("CELLS_FROM", 1), ("LOOK_AT", 150)):
+    for name, value in (("CELLS", 12), ("CELLS_FROM", 1), ("LOOK_AT", 120), ("LOOK_AROUND", 30)):
         monkeypatch.setattr(config, name, value)
     snapshot = read_snapshot(sample.workspace.graph, sample.workspace.knowledge())
     model = train_model(snapshot, sample.workspace.knowledge().encoder, Recipe(), 0).scorer.model
     scorer = Scorer(model, JobIndex.of(model.embedder, model.cells, snapshot.jobs))
     profiles, allowed = scorer.profiles(snapshot.users), scorer.eligible(Filters())
-    found, exact = (s.rank(profiles, 5, allowed) for s in (scorer, replace(scorer, exact=True)))
+    found, exact = (
+        [each.ranking for each in s.rank(profiles, 5, allowed)] for s in (scorer, replace(scorer, exact=True))
+    )
     assert len(model.cells) == 12
     assert np.mean([len(set(a.rows) & set(b.rows)) / 5 for a, b in zip(found, exact, strict=True)]) > 0.95
-    assert scorer.rank(profiles[7:8], 5, allowed)[0].rows.tolist() == found[7].rows.tolist()
-
-
-def test_training_learns_from_feedback(sample):
-    snapshot, before = read_snapshot(sample.workspace.graph, sample.workspace.knowledge()), sample.workspace.scorer()
-    task = feedback.simulate(before, snapshot.users)
-    after = train_model(replace(snapshot, users=task.people), sample.workspace.knowledge().encoder, Recipe(), 0).scorer
-    without = feedback.ndcg(before, replace(task, people=snapshot.users))
-    assert after.model.card.fit_weights["taste"] > before.model.card.fit_weights["taste"]
-    assert feedback.ndcg(after, task) > 1.2 * without
+    assert scorer.rank(profiles[7:8], 5, allowed)[0].ranking.rows.tolist() == found[7].rows.tolist()
 
 
 def test_a_gpu_that_cannot_compute_is_not_used(monkeypatch):

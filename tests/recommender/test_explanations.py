@@ -16,11 +16,12 @@ def test_an_explanation_adds_up_and_cites_only_what_exists(sample, user):
     listed, profile = sample.recommend(user, 8), sample.profile(user)
     own = {found.id for found in (*profile.skills, *profile.occupations)} | {"location", "redundancy"}
     for job, explanation in zip(listed.recommendations, sample.explain_many(user, jobs_of(listed)), strict=True):
+        checks = {f"check:{check.kind}" for check in job.checks} | {"check:step down"}
         assert (explanation.rank, explanation.q_value) == (job.rank, job.q_value)
         assert explanation.baseline + sum(c.value for c in explanation.contributions) == pytest.approx(
             job.q_value, abs=1e-4
         )
-        assert {c.id for c in (*explanation.contributions, *explanation.lime)} <= own
+        assert {c.id for c in (*explanation.contributions, *explanation.lime)} <= own | checks
         assert [skill.label for skill in explanation.matched_skills] == job.matched_skills
         assert all(skill.evidence for skill in explanation.matched_skills)
         assert all(path_exists(sample, path) for path in explanation.paths)

@@ -81,7 +81,10 @@ def test_the_counsellors_flow(small, tmp_path):
         page.get_by_label("Place").fill("")
         page.get_by_role("button", name="Filter").click()
         page.get_by_role("button", name="Mark applied").first.click()
-        page.get_by_text("Applied", exact=True).wait_for()
+        page.get_by_role("button", name="Undo: applied").wait_for()
+        with page.expect_navigation():
+            page.get_by_role("button", name="Undo: dismissed").click()
+        assert [each.kind for each in small.reactions("client 1")] == ["applied"]
         page.get_by_label("Try a skill").fill("dementia care")
         page.keyboard.press("Enter")
         page.get_by_text("As if dementia care were learnt").wait_for()

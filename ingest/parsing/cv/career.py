@@ -47,6 +47,8 @@ def with_implied(facts: Sequence[Fact], today: date) -> list[Fact]:
     roles = [fact for fact in facts if fact.kind == "role"]
     ages = iter(recencies([Period(role.start, role.end) for role in roles]))
     facts = [replace(fact, recency=next(ages)) if fact.kind == "role" else fact for fact in facts]
+    if roles and roles[0].is_main is False:  # the newest work is not among them, so they would say too little
+        return facts
     now = 12 * today.year + today.month
     worked = {month for role in roles for month in _months(Period(role.start, role.end), now)}
     if worked and value_of(facts, "years") is None:

@@ -56,7 +56,7 @@ def parse_cv(text: str, lexicon: Lexicon, privacy: private.Privacy) -> ParsedCV:
             if under is not None:
                 duties[under] += [phrase.text for phrase in phrases]
     cv.roles = _roles(entries, ages, duties, _own_title(cv.statements, lexicon))
-    cv.facts += _headlines_level(cv)
+    _note_the_main_role(cv)
     cv.facts += [*find_education(cv.statements), *find_languages(cv.statements), *_stated_years(cv)]
     return cv
 
@@ -88,33 +88,52 @@ def _own_title(statements: Sequence[Line], lexicon: Lexicon) -> str | None:
             continue
         is_described = lexicon.is_title(title.text.partition(" ")[2])  # "Qualified accountant"
         if is_described or is_header(text[: title.end]) or not private.starts_with_a_duty(text):
-            return title.text
+            is_a_headline = line.section == "top" and is_header(line.text) and title.is_whole
+            return title.text if is_a_headline else _without_praise(title.text, lexicon)
     return None
+
+
+def _without_praise(title: str, lexicon: Lexicon) -> str | None:
+    """The known title that it ends in. "Hardworking cook" names work, and "great team player" does not."""
+    words = title.split()
+    start = next((at for at in range(len(words)) if lexicon.is_title(" ".join(words[at:]))), None)
+    if start is None or english_cvs.GENERIC_IN_TITLES.issuperset(map(str.lower, words[start:])):
+        return None
+    while start and words[start - 1].istitle() and lexicon.is_title_word(words[start - 1]):
+        start -= 1
+    return " ".join(words[start:])
 
 
 def _roles(entries: Sequence[Entry], ages: Sequence[float], duties: Sequence[list[str]], own: str | None) -> list[Role]:
     """What the person calls themselves may be a wish, so it only names the newest work where that has no title."""
     roles: list[Role] = []
     own = own and english_cvs.AFFILIATION.sub("", own)
+    is_nameless = bool(entries) and not (entries[0].title or own) and bool(duties[0]) and ages[0] == 1
     for entry, recency, phrases in zip(entries, ages, duties, strict=True):
         is_newest = entry is entries[0] and entry.period.start and recency == 1 and phrases
         if title := english_cvs.AFFILIATION.sub("", entry.title or (own if is_newest else None) or ""):
             fact = Fact("role", title, title, title, start=entry.period.start, end=entry.period.end)
             if all(role.fact != fact for role in roles):
                 roles.append(Role(title, recency, phrases, fact))
+    if is_nameless:
+        roles = [role._replace(fact=role.fact and replace(role.fact, is_main=False)) for role in roles]
     starts = [role.fact.start for role in roles if role.fact and role.fact.start]
     if starts == sorted(set(starts)) and len(starts) > 1:  # the CV has the oldest first
         roles.reverse()
     return roles or ([Role(own, 1.0)] if own else [])
 
 
-def _headlines_level(cv: ParsedCV) -> Iterator[Fact]:
+def _note_the_main_role(cv: ParsedCV) -> None:
     """A headline that names one of the roles says which is the main one, though a sideline may be newer."""
     roles = in_order([role.fact for role in cv.roles if role.fact])
     headline = next((line.text for line in cv.statements[:1] if line.section == "top" and is_header(line.text)), "")
     named = [role for role in roles if role.value.casefold() in headline.casefold()]
-    if named and roles[0] not in named and (level := level_of(headline, None)):
-        yield Fact("level", level, level, named[0].value)
+    if not named or roles[0] in named:
+        return
+    main = named[0]
+    cv.roles = [role._replace(fact=replace(main, is_main=True)) if role.fact == main else role for role in cv.roles]
+    if level := level_of(headline, None):
+        cv.facts.append(Fact("level", level, level, main.value))
 
 
 def _stated_years(cv: ParsedCV) -> Iterator[Fact]:

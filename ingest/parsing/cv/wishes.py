@@ -1,10 +1,10 @@
-"""What a person wants: goals, refused kinds of work, and hours."""
+"""What a person wants: goals, refused kinds of work, hours, and whether they would move."""
 
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from cypher.core.facts import Fact
+from cypher.core.facts import YES, Fact
 from ingest.languages import english, english_cvs
 from ingest.parsing.cv.lexicon import Lexicon
 from ingest.parsing.cv.titles import LIKELY, find_title
@@ -34,9 +34,9 @@ def find_wishes(text: str, section: str, lexicon: Lexicon) -> Wishes:
         facts += _wanted("goal", text[:end], wish, lexicon)
     elif section == "goals" and not (refusal or english_cvs.HOURS.search(text) or text.endswith(".")):
         facts += _wanted("goal", text, None, lexicon)
-    terms = (
-        [*_hours(text, is_wanted=bool(wish) or section == "goals"), *_shifts(text)] if is_own or len(text) < 60 else []
-    )
+    terms = []
+    if is_own or len(text) < 60:
+        terms = [*_hours(text, is_wanted=bool(wish) or section == "goals"), *_shifts(text), *_moving(text)]
     starts = [found.start() for found in (wish, refusal) if found]
     is_all_wishes = (section == "goals" and (facts or not starts) and len(text) < 80) or (terms and not starts)
     return Wishes(facts + terms, "" if is_all_wishes else text[: min(starts, default=len(text))])
@@ -103,6 +103,12 @@ def _hours(text: str, is_wanted: bool) -> Iterator[Fact]:
     is_denied = bool(english.NEGATION.search(text[max(0, named[0].start() - 25) : named[0].start()]))
     value = "full-time" if bool(named[0]["full"]) != is_denied else "part-time"
     yield Fact("hours", value, value, "not " * is_denied + ", ".join(each[0] for each in named[:2]))
+
+
+def _moving(text: str) -> Iterator[Fact]:
+    found = english_cvs.WOULD_MOVE.search(text)
+    if found and not english.NEGATION.search(text[max(0, found.start() - 25) : found.start()]):
+        yield Fact("would_move", YES, YES, found[0])
 
 
 def _shifts(text: str) -> Iterator[Fact]:

@@ -16,6 +16,7 @@ from ingest.values.cells import names
 
 _TOKEN = re.compile(r"\w+(?:[.&+'’]\w+)*")
 _LISTED_WORDS = 6  # a statement this short is an item of a list, and needs no word such as "must"
+_ANY_WORD = "*"  # at the end of a title in the table
 _LONGEST_LABEL = 80  # characters
 
 
@@ -48,6 +49,10 @@ def _key(name: str) -> tuple[str, ...]:
     return tuple(map(_word, _TOKEN.findall(name)))
 
 
+def _title_key(title: str) -> tuple[str, ...]:
+    return (*_key(title), _ANY_WORD) if title.endswith(_ANY_WORD) else _key(title)
+
+
 def unlisted(name: str) -> Licence:
     """A licence that no table has."""
     label = name[:_LONGEST_LABEL]
@@ -66,7 +71,7 @@ class LicenceTable:
         for row in (*common_licences(), *own):
             licence = self._by_id.setdefault(row.id, self._by_name.get(_key(row.label), row))
             self._by_name |= {_key(name): licence for name in (row.label, *row.names)}
-            self._by_title |= {_key(title): licence for title in row.titles}
+            self._by_title |= {_title_key(title): licence for title in row.titles}
             self._not_titles.setdefault(licence.id, set()).update(map(_key, row.not_titles))
             self._abbreviations.update(_key(name) for name in row.names if name.isupper())
         self._longest = max(map(len, self._by_name))
@@ -95,14 +100,17 @@ class LicenceTable:
     def implied_by(self, title: str) -> Licence | None:
         if marked_level(title) == "intern" or english.IN_TRAINING.search(title):
             return None
-        for noun in title_nouns(title)[:1]:
-            words = _key(noun)
-            for start in range(len(words)):
-                if licence := self._by_title.get(words[start:]):
-                    whole = " ".join(_key(title))
-                    is_exempt = any(f" {' '.join(key)} " in f" {whole} " for key in self._not_titles[licence.id])
-                    return None if is_exempt else licence
-        return None
+        noun = _key("".join(title_nouns(title)[:1]))
+        first = _key(english.NOT_THE_POSTS_OWN.sub("", english.BETWEEN_TITLE_PARTS.split(title.lower())[0]))
+        endings = [noun[start:] for start in range(len(noun))]
+        endings += [(*ending[:-1], _ANY_WORD) for ending in endings]
+        # A name such as "director of nursing" goes on beyond its noun.
+        endings += [first[start:] for start in range(len(first)) if english.OF in first[start + 1 :]]
+        licence = next((self._by_title[ending] for ending in endings if ending in self._by_title), None)
+        whole = f" {' '.join(_key(title))} "
+        if licence is None or any(f" {' '.join(key)} " in whole for key in self._not_titles[licence.id]):
+            return None
+        return licence
 
     def named(self, text: str, any_case: bool = False) -> Iterator[tuple[Licence, re.Match[str]]]:
         """The longest names, each with its first word."""
