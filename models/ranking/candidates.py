@@ -1,12 +1,12 @@
 """The jobs that are worth scoring for a person, and the people for a job: those with the best rough fit."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import reduce
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial, reduce
 
 import numpy as np
 
-from cypher.core.entities import NOWHERE
+from cypher.core.entities import NOWHERE, Place
 from cypher.core.geography import km_between_directions
 from cypher.core.vectors import Floats, Integers, Mask, starts_of, top_columns, unit
 from models.ranking import config, features
@@ -21,7 +21,7 @@ from models.ranking.search import Search
 from models.ranking.sites import Distances, distances, nearness
 from models.ranking.tables import JobTable, PeopleTable
 
-_CHECKED = 4  # times as many jobs as the pool takes
+_CHECKED = 3  # times as many jobs as the pool takes
 _CENTRES = 3  # of the jobs that a person liked
 
 
@@ -46,6 +46,7 @@ class PoolFinder:
     search: Search
     fit: Fit
     appeal: Floats
+    _by_home: dict[tuple[Place, bool], Callable[[Integers], Floats]] = field(default_factory=dict)
 
     def __call__(self, profiles: Sequence[Profile], encoded: Encoded, size: int) -> Pool:
         """At most `size` allowed jobs for each, in ascending order."""
@@ -81,11 +82,12 @@ class PoolFinder:
 
     def _local(self, centres: Sequence[Centre], seen: Integers) -> Integers:
         """The further jobs that lie around them."""
-        is_local = np.zeros(len(self.search.allowed), bool)
-        for centre in centres:
-            is_local[self.search.jobs.nearness.around(centre)] = True
-        is_local[seen] = False
-        return np.flatnonzero(is_local & self.search.allowed)
+        is_free, found = self.search.allowed.copy(), []
+        is_free[seen] = False
+        for rows in map(self.search.jobs.nearness.around, centres):
+            found.append(rows[is_free[rows]])
+            is_free[rows] = False
+        return np.concatenate(found)
 
     def _best(self, profile: Profile, titles: Floats, among: Integers, scores: Floats, size: int) -> Integers:
         jobs, weight = self.search.jobs, self.fit.weight
@@ -113,7 +115,10 @@ class PoolFinder:
     def _by_place(self, profile: Profile, among: Integers) -> Floats:
         near, scores = self.search.jobs.nearness, np.zeros(len(among), np.float32)
         if profile.place.country:
-            scores += _by_distance(self.fit, near.from_home(profile.place, among), bool(profile.of_kind(MOVING)))
+            home = profile.place, bool(profile.of_kind(MOVING))
+            if home not in self._by_home:  # many people share a town
+                self._by_home[home] = near.scores(profile.place, partial(_by_distance, self.fit, would_move=home[1]))
+            scores += self._by_home[home](among)
         if liked := [near.from_job(item.row, among) for item in profile.items if is_liked(item)]:
             km = reduce(np.minimum, liked)
             scores += sum(self.fit.weight(each) * nearness(km, scale) for scale, each in features.NEAR_LIKED.items())

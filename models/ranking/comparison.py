@@ -46,7 +46,11 @@ class Comparison:
 
     def _kept(self, kind: int) -> Doubles:
         """1 for each item of that kind that counts."""
-        return np.asarray(self.batch.kinds[:, kind] * (1.0 if self.masks is None else self.masks))
+        return self._kept_by_kind[:, kind]
+
+    @cached_property
+    def _kept_by_kind(self) -> Doubles:
+        return np.asarray(self.batch.kinds * (1.0 if self.masks is None else self.masks[:, None]))
 
     def _kept_works(self, kind: int) -> Doubles:
         return self._kept(kind)[:, : self._likeness.shape[1]]

@@ -33,15 +33,14 @@ def ask_numbers(jobs: Sequence[Job], asked: Asked) -> Integers:
 
 class Doubts:
     def __init__(self, numbers: Integers, asked: Asked) -> None:
-        self._numbers = numbers
+        self._places = numbers + np.cumsum([0, *map(len, asked[:-1])])  # among the outcomes of all checks
         self._asks = [[[Ask(*ask) for ask in orjson.loads(text)] for text in known] for known in asked]
-        self._starts = np.cumsum([0, *map(len, asked[:-1])])
         self._of_one = lru_cache(_REMEMBERED)(self._judge)
         self._of_all = lru_cache(_REMEMBERED // len(CHECKS))(self._judge_all)
 
     def of(self, person: Applicant, rows: Integers) -> Floats:
         """Jobs by checks."""
-        return np.asarray(self._of_all(person).take(self._numbers.take(rows, axis=0) + self._starts))
+        return np.asarray(self._of_all(person).take(self._places.take(rows, axis=0)))
 
     def _judge_all(self, person: Applicant) -> Floats:
         known = (Applicant(**{name: getattr(person, name) for name in check.reads}) for check in CHECKS)

@@ -1,5 +1,6 @@
 """How near jobs are to a person's home, worked out once for each distinct set of sites."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
@@ -29,6 +30,11 @@ class Nearness:
     def from_home(self, home: Place, rows: Integers) -> Distances:
         sets = self._set_of_job.take(rows)
         return Distances._make(values.take(sets) for values in self._from_home(home))
+
+    def scores(self, home: Place, score: Callable[[Distances], Floats]) -> Callable[[Integers], Floats]:
+        """For any rows, a score of their distances, which is worked out once."""
+        by_set = score(self._from_home(home))
+        return lambda rows: by_set.take(self._set_of_job.take(rows))
 
     def from_job(self, job: int, rows: Integers) -> Floats:
         """Kilometres from its first site, or infinity."""
