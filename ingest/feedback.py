@@ -46,7 +46,9 @@ def time_of(where: str, text: str, order: str | None = None) -> datetime | None:
             "Write it as 2031-04-25, or give --date-order dmy or mdy."
         ) from error
     except (ValueError, OverflowError) as error:
-        raise InputError(f"{where}: {text[:60]!r} is not a time. Write it as 2031-04-25 14:30.") from error
+        raise InputError(
+            f"{where}: {text[:60]!r} is not a time. Write it as 2031-04-25 14:30, or with a zone as 14:30+02:00."
+        ) from error
 
 
 def store_events(graph: Graph, located: Iterable[tuple[str, Feedback]]) -> int:

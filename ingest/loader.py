@@ -12,7 +12,7 @@ from pathlib import Path
 
 from more_itertools import chunked
 
-from cypher.core.entities import Entity, Person, Side
+from cypher.core.entities import Person, Side
 from cypher.core.errors import InputError, NotReadyError
 from cypher.core.progress import progress
 from cypher.core.threads import write_behind
@@ -189,19 +189,14 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
         description = f"Loading {count:,} {_PLURAL[stage.side]}"
         for records in progress(chunked(stage.pending(), size), description, ceil(count / size)):
             batch = replace(_resolve(stage, records, linking, demand), imply=partial(with_implied, today=load.today))
-            if stage.side == "User":
-                summary.empty += [record.entity.id for record in batch.records if _is_empty(record.entity)]
+            people = (record.entity for record in batch.records if isinstance(record.entity, Person))
+            summary.empty += [person.id for person in people if not person.has_work]
             yield batch
 
     owner = Ownership(load.source, load.replace, knowledge.taxonomy)
     for written in write_behind(partial(loading.write_batch, graph, owner), batches()):
         stage.verdicts |= written.verdicts
         summary.new_skills += written.new_skills
-
-
-def _is_empty(person: Entity) -> bool:
-    facts = person.facts if isinstance(person, Person) else []
-    return not (person.links or any(fact.vector for fact in facts if fact.kind != "refusal"))
 
 
 def _resolve(stage: Stage, records: list[Record], linking: _Linking, demand: dict[str, int]) -> loading.Batch:

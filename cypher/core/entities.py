@@ -194,6 +194,11 @@ class Person(Entity):
     facts: list[Fact] = field(default_factory=list)
 
     @property
+    def has_work(self) -> bool:
+        """Whether anything is known of the work that they can do, or want."""
+        return bool(self.links) or any(fact.vector for fact in self.facts if fact.kind != "refusal")
+
+    @property
     def would_move(self) -> bool:
         return value_of(self.facts, "would_move") == YES
 

@@ -19,22 +19,16 @@ class Feedback(NamedTuple):
 
 
 def write_feedback(graph: Graph, events: Sequence[Feedback]) -> None:
-    """One of each kind is kept for a person and a job, at its latest time.
-
-    Events with no time happen now, in their order, unless they are stored already.
-    """
+    """One of each kind is kept for a person and a job, at its latest time. Those with none happen now, in order."""
     start = datetime.now(UTC) - timedelta(microseconds=len(events))
-    rows = {
-        (event.user, event.job, event.kind, event.at): start + timedelta(microseconds=number)
-        for number, event in enumerate(events)
-    }
+    timed = [event._replace(at=event.at or start + timedelta(microseconds=n)) for n, event in enumerate(events)]
 
     def write(tx: ManagedTransaction, revision: int) -> None:
         tx.run(
             "UNWIND $rows AS row MATCH (u:User {id: row.user}), (j:Job {id: row.job}) "
-            "MERGE (u)-[f:feedback {kind: row.kind}]->(j) ON CREATE SET f.at = coalesce(row.at, row.now) "
-            "SET f.at = CASE WHEN row.at > f.at THEN row.at ELSE f.at END, u.revision = $revision",
-            rows=[Feedback(*event)._asdict() | {"now": now} for event, now in rows.items()],
+            "MERGE (u)-[f:feedback {kind: row.kind}]->(j) "
+            "SET f.at = CASE WHEN f.at > row.at THEN f.at ELSE row.at END, u.revision = $revision",
+            rows=[event._asdict() for event in timed],
             revision=revision,
         ).consume()
         withdraw_settled(tx, list({event.user for event in events if event.kind != "viewed"}))

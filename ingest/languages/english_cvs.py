@@ -403,6 +403,11 @@ NO_SUCH_WORK = pattern(
     r"(?i)(?:^|(?<=\bso )|(?<=\. ))no (?:more )?((?:[\w-]+ ){0,3}(?:work|jobs|roles|shifts|lifting)|nights|weekends"
     r"|evenings)(?=(?:,? please)?(?:\W*$| \())"
 )
+NOT_LEAVING = pattern(r"(?i) ?to (?:leave|quit|give up|stop|lose|abandon|move (?:away|out))\b")
+BEFORE_REFUSED_WORK = pattern(r"(?i)^(?:(?:no|not|any|more|an?) )+")
+A_SHIFT = pattern(r"night|weekend|evening")
+A_HELPER = pattern(rf"(?i)\b(?:{'|'.join(sorted(RANKS['helps']))})\b(?! (?:man|dir|head))")
+WORK_ENDING = pattern(r"(?<=\w{3})(?:ing|e?ment|ers?|es?|s)$")  # in which "driving" and "drivers" differ
 INTO_A_FIELD = pattern(r"(?i)\binto\b")
 DAYS_ONLY = pattern(r"(?i)\b(?:days|day shifts?|daytimes?) only\b|\bonly (?:work )?(?:days|day shifts)\b")
 WOULD_MOVE = pattern(

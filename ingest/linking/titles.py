@@ -13,6 +13,7 @@ from cypher.core.vectors import Floats, pack, unit
 from ingest.languages import english, english_cvs
 from ingest.linking.encoder import Encoder
 from ingest.linking.wording import clean_title, tokens
+from ingest.parsing.refused_work import refused_words
 
 WORDING_WEIGHTS = (1.0, 1.0, 0.5)  # of a line of work, its field, and the field of its first part
 _SHORT = re.compile(rf"\b(?:{'|'.join(sorted(english_cvs.SHORT_IN_TITLES, key=len, reverse=True))})\b")
@@ -52,17 +53,11 @@ def _first_part(work: str) -> str:
     return next((part.strip() for part in english.BETWEEN_TITLE_PARTS.split(work) if not is_bare(part)), work)
 
 
-def work_named(fact: Fact) -> str:
-    """That of a role, a goal or a refusal. To refuse "kitchen work" is to refuse kitchens."""
-    text = english_cvs.JOB_WORD.sub("", fact.value).strip() if fact.kind == "refusal" else fact.value
-    return line_of_work(text or fact.value)
-
-
 def with_vectors(encoder: Encoder, facts: Sequence[Fact]) -> list[Fact]:
     """Each role, goal and refusal with the vector of its work. A role with a bare title has none."""
 
     def vector(fact: Fact) -> bytes | None:
-        work = work_named(fact)
+        work = line_of_work(refused_words(fact.value) if fact.kind == "refusal" else fact.value)
         return None if fact.kind == "role" and is_bare(work) else _vector(encoder, work)
 
     return [replace(fact, vector=vector(fact)) if fact.kind in TITLED else fact for fact in facts]

@@ -5,7 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta
+from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -97,11 +97,22 @@ def parse_time(text: str, order: str | None = None) -> datetime | None:
     try:
         clock = datetime.fromisoformat(text).timetz()
     except ValueError:
-        from dateutil.parser import parse
-
-        with warnings.catch_warnings(action="ignore"):
-            clock = parse(_tidied(text)).timetz() if _TIME.search(_tidied(text)) else time()
+        clock = _clock(_tidied(text))
     return datetime.combine(day, clock).astimezone(UTC)
+
+
+def _clock(text: str) -> time:
+    """A zone such as CST names several, and is refused."""
+    from dateutil.parser import parse
+
+    def zone(name: str | None, offset: int | None) -> timezone | None:
+        if name and offset is None:
+            raise ValueError(text)
+        return None if offset is None else timezone(timedelta(seconds=offset))
+
+    if not _TIME.search(text):
+        return time()
+    return parse(re.sub(r"(?:UTC|GMT)(?=[+-]\d)", "", text), tzinfos=zone).timetz()  # it would turn the sign of UTC+2
 
 
 def _tidied(text: str) -> str:

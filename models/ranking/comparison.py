@@ -212,7 +212,7 @@ class Comparison:
 
     @property
     def is_too_far(self) -> Mask:
-        return np.asarray((self._stays > 0) & (self._from_home.is_far | self._from_home.is_abroad))
+        return np.asarray((self._stays > 0) & self._from_home.is_far)
 
     # Checks, which are always of the whole profile
 

@@ -37,9 +37,8 @@ TRAINING_POST = 0.45  # how far any post for an intern meets a wish for an appre
 SAME_TRAINING = 0.5  # the cosine of its title and the wish, from which it meets that in full
 WANTED_FROM = 0.4  # of a goal met
 FAMILIAR_FROM = 0.6  # the cosine of a job's title and a past role's, from which the work is not new to the person
-REFUSED_FROM = 0.6  # the cosine of a job's title and refused work
-REFUSED_ROLE_FROM = 0.4  # of a past role and refused work; jobs much like that role are refused too
-MUCH_LIKE = 0.72
+REFUSED_FROM = 0.66  # the cosine of refused work and a title, a job's or a past role's
+MUCH_LIKE = 0.72  # of such a role and a job's title, from which that is refused too
 
 # Distance, in kilometres
 COMMUTE_KM, REGION_KM = 25, 150  # over which each measure of nearness falls to a third

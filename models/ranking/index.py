@@ -18,6 +18,7 @@ from models.ranking.doubts import Asked, Doubts, nothing_asked
 from models.ranking.embedder import Embedder
 from models.ranking.facets import Facets
 from models.ranking.nearness import Nearness
+from models.ranking.refusals import Refusals
 from models.ranking.tables import JobTable, PeopleTable, job_table, people_table
 
 T = TypeVar("T", bound=Facets)
@@ -25,7 +26,7 @@ _BATCH = 1000
 # Columns that hold several entries for a row, and the column that says how many.
 _COUNTED_BY = {
     **dict.fromkeys(("skills", "shares"), "sizes"),
-    "words": "word_counts",
+    "title_bytes": "title_sizes",
     **dict.fromkeys(("site_areas", "site_directions", "site_modes"), "site_counts"),
 }
 
@@ -128,6 +129,10 @@ class JobIndex(Index):
     @cached_property
     def doubts(self) -> Doubts:
         return Doubts(self.table.asks, self.asked)
+
+    @cached_property
+    def refusals(self) -> Refusals:
+        return Refusals(self.table)
 
     @cached_property
     def voters(self) -> NDArray[np.bool_]:

@@ -10,7 +10,6 @@ from models.ranking.checks import applicant_of
 from models.ranking.embedder import Embedder, Entry
 from models.ranking.index import JobIndex
 from models.ranking.items import FEEDBACK, LOCATION, MOVING, SKILL, Item, Profile, concept_items
-from models.ranking.refusals import refused_rows
 
 REFUSED = "refused"
 
@@ -37,7 +36,7 @@ def _profile(embedder: Embedder, jobs: JobIndex, person: Person, entries: Mappin
         id=person.id,
         items=[*feedback, *items, *_place_items(person)],
         place=person.conditions.place,
-        barred=settled + refused_rows(embedder, jobs.table, person.facts),
+        barred=settled + jobs.refusals.rows(person.facts),
         applicant=applicant_of(person),
         pay=person.conditions.pay,
     )

@@ -1,55 +1,78 @@
-"""The jobs that are work which a person has refused."""
+"""The jobs that are work which a person has refused. They are hidden, so a doubtful one stays."""
 
 from collections.abc import Sequence
+from functools import cached_property, lru_cache
 
 import numpy as np
 
+from cypher.core.entities import level_number
 from cypher.core.facts import Fact
-from cypher.core.vectors import Floats, Mask, unpack
-from ingest.linking.titles import work_named
+from cypher.core.vectors import Floats, Mask, starts_of, unpack
+from ingest.languages import english_cvs
+from ingest.linking.titles import is_bare, line_of_work
+from ingest.parsing.refused_work import names_refused_work, names_shifts, refused_words
+from ingest.parsing.requirements.levels import marked_level
 from models.ranking import config
-from models.ranking.embedder import Embedder
-from models.ranking.tables import JobTable, word_codes
+from models.ranking.tables import JobTable
 
 _PAGE = 8192  # jobs whose vectors are unpacked at once
+_REMEMBERED = 256  # refusals, and titles
 
 
-def refused_rows(embedder: Embedder, jobs: JobTable, facts: Sequence[Fact]) -> list[int]:
-    """By their title's words or meaning, their occupation, or their likeness to a past role of the refused kind.
+class Refusals:
+    def __init__(self, table: JobTable) -> None:
+        self._table = table
+        self._named = lru_cache(_REMEMBERED)(self._titles_naming)
+        self._likeness = lru_cache(_REMEMBERED)(self._likeness_to)
 
-    A job that is more like one of the person's goals stays, unless its title names the refused work.
-    """
-    refusals = [fact for fact in facts if fact.kind == "refusal"]
-    if not refusals:
-        return []
-    roles, goals = (_vectors([fact for fact in facts if fact.kind == kind], jobs) for kind in ("role", "goal"))
-    works = _vectors(refusals, jobs)
-    left_behind = roles[(roles @ works.T).max(1, initial=0) >= config.REFUSED_ROLE_FROM]
-    to_refusal, to_role, to_goal = (_likeness(jobs, vectors) for vectors in (works, left_behind, goals))
-    is_refused = (to_refusal >= config.REFUSED_FROM) | (to_role >= config.MUCH_LIKE)
-    is_refused &= to_goal < np.maximum(to_refusal, to_role)
-    for refusal in refusals:
-        is_refused |= _have_words(jobs, work_named(refusal))
-        if refusal.occupation in embedder.catalogue.rows:
-            is_refused |= jobs.occupations == embedder.catalogue.rows[refusal.occupation]
-    return np.flatnonzero(is_refused).tolist()
+    def rows(self, facts: Sequence[Fact]) -> list[int]:
+        refused = [self._refused(fact, facts) for fact in facts if fact.kind == "refusal"]
+        return np.flatnonzero(np.any(refused, axis=0)).tolist() if refused else []
 
+    def _refused(self, refusal: Fact, facts: Sequence[Fact]) -> Mask:
+        """Shifts, and a bare word such as "management", are known only by a title's words."""
+        words, levels = refused_words(refusal.value), self._table.levels
+        if english_cvs.KINDS_OF_WORK.search(words):
+            return np.asarray(levels == level_number("intern"))
+        named = self._named(words)
+        if refusal.vector is None or names_shifts(words) or is_bare(line_of_work(words)):
+            return named
+        is_like = self._are_like(refusal.vector, words, facts)
+        if level := marked_level(words):
+            is_like &= levels == level_number(level)
+        return np.asarray(named | is_like)
 
-def _vectors(facts: Sequence[Fact], jobs: JobTable) -> Floats:
-    packed = [fact.vector for fact in facts if fact.vector]
-    return unpack(packed) if packed else np.zeros((0, jobs.works.shape[1]), np.float32)
+    def _are_like(self, vector: bytes, words: str, facts: Sequence[Fact]) -> Mask:
+        """Like the refused work or a past role of that kind, and more so than like any other role or goal."""
+        work, own = unpack([vector])[0], np.zeros(len(self._table.levels), np.float32)
+        likeness = np.where(self._likeness(vector) >= config.REFUSED_FROM, self._likeness(vector), 0)
+        for fact in facts:
+            if fact.kind == "refusal" or fact.vector is None:
+                continue
+            to_fact = self._likeness(fact.vector)
+            is_of_that_kind = unpack([fact.vector])[0] @ work >= config.REFUSED_FROM
+            if fact.kind == "role" and is_of_that_kind and not english_cvs.A_HELPER.search(fact.value):
+                likeness = np.maximum(likeness, np.where(to_fact >= config.MUCH_LIKE, to_fact, 0))
+            elif fact.kind == "goal" or not names_refused_work(fact.value, words):
+                own = np.maximum(own, to_fact)
+        return np.asarray(likeness > np.maximum(own, 0))
 
+    def _likeness_to(self, packed: bytes) -> Floats:
+        table, vector = self._table, unpack([packed])[0]
+        pages = [
+            table.works[start : start + _PAGE].astype(np.float32) @ vector
+            for start in range(0, len(table.works), _PAGE)
+        ]
+        return np.asarray(np.concatenate([np.zeros(0, np.float32), *pages]) * table.work_scales)
 
-def _likeness(jobs: JobTable, vectors: Floats) -> Floats:
-    """Of each job's title to the nearest of these."""
-    likeness = np.zeros(len(jobs.works), np.float32)
-    for start in range(0, len(likeness) if len(vectors) else 0, _PAGE):
-        page = slice(start, start + _PAGE)
-        likeness[page] = (jobs.works[page].astype(np.float32) @ vectors.T).max(1) * jobs.work_scales[page]
-    return likeness
+    def _titles_naming(self, words: str) -> Mask:
+        answers = {title: names_refused_work(title, words) for title in set(self._titles)}
+        return np.array([answers[title] for title in self._titles], bool)
 
-
-def _have_words(jobs: JobTable, text: str) -> Mask:
-    words = word_codes(text)
-    owners = np.repeat(np.arange(len(jobs.word_counts)), jobs.word_counts)[np.isin(jobs.words, words)]
-    return np.asarray(np.bincount(owners, minlength=len(jobs.word_counts)) == max(len(words), 1))
+    @cached_property
+    def _titles(self) -> list[str]:
+        text, sizes = self._table.title_bytes.tobytes(), self._table.title_sizes
+        return [
+            text[start : start + size].decode()
+            for start, size in zip(starts_of(sizes).tolist(), sizes.tolist(), strict=True)
+        ]

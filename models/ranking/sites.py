@@ -109,7 +109,6 @@ def distances(homes: Integers, km: Doubles, areas: Integers, modes: NDArray[np.u
     """Between homes and a job's sites, from the areas of both and the `km` between their points."""
     known = homes != 0
     country, region, _, town = ((areas[..., kind] == homes[..., kind]) & known[..., kind] for kind in Kind)
-    here = np.where(known[..., Kind.TOWN], town, np.where(known[..., Kind.REGION], region, country))
     is_unplaced = areas[..., Kind.COUNTRY] == 0
     from_home = ((modes == REMOTE) & (country | is_unplaced)) | ((modes == REMOTE_WITHIN) & _cover(areas, homes))
     is_elsewhere = country & ~region & known[..., Kind.REGION] & (areas[..., Kind.REGION] != 0)
@@ -118,7 +117,7 @@ def distances(homes: Integers, km: Doubles, areas: Integers, modes: NDArray[np.u
         (~known[..., Kind.COUNTRY] | is_shut_out, config.UNKNOWN_KM),
         (from_home, 0),
         (np.isfinite(km), km),
-        (here, 0),
+        (town, 0),
         (region, config.SAME_REGION_KM),
         (is_elsewhere, config.OTHER_REGION_KM),
         (country | is_unplaced, config.SOMEWHERE_KM),

@@ -29,7 +29,9 @@ class Merits(NamedTuple):
         return cls(
             values=np.asarray(pairs.same_work - config.DOUBT_WEIGHT * worst, np.float32),
             limits=np.select(
-                [worst >= UNMET.doubt, (worst >= config.UNSTATED) | pairs.is_too_far], [WEAK, FAIR], STRONG
+                [(worst >= UNMET.doubt) | (pairs.abroad > 0), (worst >= config.UNSTATED) | pairs.is_too_far],
+                [WEAK, FAIR],
+                STRONG,
             ),
             is_wanted=pairs.goals_met >= config.WANTED_FROM,
             is_new=pairs.is_new_work,

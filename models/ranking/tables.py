@@ -12,7 +12,6 @@ from cypher.core.hashing import fingerprint
 from cypher.core.local_files import fields_of
 from cypher.core.vectors import Doubles, Floats, Integers, Mask, quantised
 from ingest.linking.titles import line_of_work, work_vectors
-from ingest.linking.wording import fold, tokens
 from models.ranking import config
 from models.ranking.doubts import Asked, ask_numbers
 from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, TITLE, Embedder, Entry
@@ -32,15 +31,15 @@ class PeopleTable(Facets):
 class JobTable(Facets):
     """`skills` and `shares` hold every job's skills one after another, and `sizes` says how many each job has.
 
-    So do `words` and `word_counts`, for the stems of its title.
+    So do `title_bytes` and `title_sizes`, for the titles as text.
     """
 
     vectors: Floats
     titles: Floats
     works: NDArray[np.int8]  # the encoder's packed vector of each title's line of work, or zero
     work_scales: Floats  # which make those of length one
-    word_counts: Integers
-    words: Integers
+    title_sizes: Integers
+    title_bytes: NDArray[np.uint8]
     employers: Integers  # a code, or zero
     asks: Integers  # a number for each check
     levels: Integers  # places in LEVELS, or -1
@@ -95,15 +94,15 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
     facets.last_day[~vectors.any(1)] = 0  # a job with nothing to match on is never offered
     works = _works(embedder, jobs, entries)
     lengths = np.linalg.norm(works.astype(np.float32), axis=1)
-    words = [word_codes(job.title or "") for job in jobs]
+    titles = [(job.title or "").encode() for job in jobs]
     return JobTable(
         **fields_of(facets),
         vectors=vectors,
         titles=np.where(has_title[:, None], sums[:, TITLE], vectors).astype(np.float32),
         works=works,
         work_scales=(lengths > 0) / np.maximum(lengths, 1),
-        word_counts=np.array(list(map(len, words)), np.int64),
-        words=np.array([word for own in words for word in own], np.int64),
+        title_sizes=np.array(list(map(len, titles)), np.int64),
+        title_bytes=np.frombuffer(b"".join(titles), np.uint8),
         employers=np.array([code((job.posting.employer or "").casefold()) for job in jobs], np.int64),
         asks=ask_numbers(jobs, asked),
         levels=np.array([level_number(job.required("level")) for job in jobs], np.int64),
@@ -120,10 +119,6 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         skills=np.array(skills, np.int32),
         shares=np.concatenate([np.zeros(0), *(own / own.sum() for own in weights)]).astype(np.float32),
     )
-
-
-def word_codes(title: str) -> list[int]:
-    return sorted({code(fold(word)) for word in tokens(title)})
 
 
 def _works(embedder: Embedder, jobs: Sequence[Job], entries: Mapping[str, Entry]) -> NDArray[np.int8]:

@@ -40,6 +40,8 @@ def _skills_to_learn(scorer: Scorer, subject: Subject, profile: Profile, allowed
 
     A skill opens a job that asks for it if the match moves up: from weak to fair, or from fair to strong.
     """
+    if not subject.person.has_work:
+        return []
     jobs, model = scorer.jobs, scorer.model
     rows, before, grades_before = _within_reach(scorer, profile, allowed)
     tried = _most_missed(scorer, profile, rows[np.argsort(-before, kind="stable")[:NEAREST_JOBS]])

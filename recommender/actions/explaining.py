@@ -82,7 +82,7 @@ def explain(
                 q_value=standing.q_value,
                 strength=strength,
                 sentence=verdict.sentence(job, strength, match.reason() + barriers(checks[i]), contributions),
-                why_not=barrier or verdict.shortfall(standing, match, contributions),
+                why_not=barrier or verdict.shortfall(standing, match, checks[i].distance_km, contributions),
                 matched_skills=match.matched,
                 related_skills=joins.related,
                 missing_skills=match.missing_labels,

@@ -15,7 +15,7 @@ from recommender.workspace import Workspace
 def record(workspace: Workspace, user: str, job: str, kind: str, at: datetime | str | None) -> None:
     require(workspace.graph, "User", user)
     require(workspace.graph, "Job", job)
-    when = time_of("feedback", at.isoformat() if isinstance(at, datetime) else at or "") or datetime.now(UTC)
+    when = time_of("feedback", at.isoformat() if isinstance(at, datetime) else at or "")
     store_events(workspace.graph, [("feedback", Feedback(user, job, kind, when))])
 
 

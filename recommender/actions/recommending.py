@@ -102,10 +102,12 @@ def _notes(person: entities.Person, ranked: Ranked, listed: list[Recommendation]
     if filters.radius is not None and not person.conditions.place.point:
         return [NO_HOME]
     if not listed and filters != NO_FILTERS:
-        return ["No open job passes the filters."]
+        has_settled = person.feedback or any(fact.kind == "refusal" for fact in person.facts)
+        others = ", but for any that were applied for, dismissed or refused" if has_settled else ""
+        return [f"No open job passes the filters{others}."]
     if not listed:
         return ["No job is open: each is closed, expired, applied for, dismissed or refused."]
-    if not (person.links or any(fact.vector for fact in person.facts)):
+    if not person.has_work:
         return ["These are like the jobs that this person looked at. Add a role or a goal to see how well they suit."]
     strengths = [job.strength for job in listed]
     if set(strengths) == {"weak"}:

@@ -19,7 +19,9 @@ SKILLS_PER_STEP = 5
 def route(scorer: Scorer, profile: Profile, target: str, allowed: Mask) -> tuple[Found, list[Step]]:
     """Where the person starts, and the steps through occupations that have open jobs."""
     embedder, catalogue = scorer.model.embedder, scorer.model.embedder.catalogue
-    start = next((found for found in occupations_of(embedder, profile) if found.id in catalogue.rows), None)
+    if not (own := occupations_of(embedder, profile)):
+        raise InputError("A route needs somewhere to start. Add a role or some skills first.")
+    start = next((found for found in own if found.id in catalogue.rows), None)
     if start is None or target not in catalogue.rows:
         raise InputError("A route needs occupations that the model knows. Run `careerkg train` first.")
     origin, goal = catalogue.rows[start.id], catalogue.rows[target]

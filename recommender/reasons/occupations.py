@@ -16,7 +16,10 @@ def occupations_of(embedder: Embedder, profile: Profile) -> list[Found]:
     if own:
         return [Found(item.id, item.label, evidence=item.evidence) for item in own[:SHOWN]]
     catalogue, rows = embedder.catalogue, embedder.catalogue.occupation_rows
-    cosines = embedder.table[rows] @ encode_people(embedder, Batch.of([profile]))[0]
+    vector = encode_people(embedder, Batch.of([profile]))[0]
+    if not vector.any():
+        return []
+    cosines = embedder.table[rows] @ vector
     return [
         Found(catalogue.ids[rows[i]], catalogue.labels[rows[i]], round(float(cosines[i]), 2), inferred=True)
         for i in np.argsort(-cosines, kind="stable")[:SHOWN]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from cypher.core.entities import Job
 from cypher.core.filters import Filters
-from models.ranking.config import POOL
+from models.ranking.config import COMMUTE_KM, POOL
 from models.ranking.profiles import REFUSED
 from recommender.reasons.match import NAMED_SKILLS, Match, in_words
 from recommender.results import Contribution
@@ -54,7 +54,7 @@ def stands_in(copy: str | None) -> str | None:
     return f"It is the same advert as {copy}, which takes its place in the list." if copy else None
 
 
-def shortfall(standing: Standing, match: Match, contributions: Sequence[Contribution]) -> str | None:
+def shortfall(standing: Standing, match: Match, km: float | None, contributions: Sequence[Contribution]) -> str | None:
     rank, q, redundancy, best = standing
     if best is None or (rank is not None and rank <= TOP_PLACES):
         return None
@@ -64,11 +64,13 @@ def shortfall(standing: Standing, match: Match, contributions: Sequence[Contribu
     parts = [f"It {where}, with {q:.2f} against {best:.2f} for your best match."]
     if redundancy < NOTABLE_REDUNDANCY:
         parts.append("It is much like a job above it.")
+    if km is not None and km > COMMUTE_KM:
+        parts.append(f"It is {km:,.0f} km from your home.")
     if match.missing:
         parts.append(f"It asks for {in_words(match.missing_labels[:NAMED_SKILLS])}, which you do not list.")
     drags = [c for c in reversed(contributions) if c.value < NOTABLE_DRAG]
     if checks := [c.label for c in drags if c.kind == "check"]:
         parts.append(f"It loses for {'; '.join(checks)}.")
-    if against := [c.label for c in drags if c.kind not in _NOT_THEIRS][:2]:
+    if against := [c.label for c in drags if c.kind not in (*_NOT_THEIRS, "location")][:2]:
         parts.append(f"Your profile points elsewhere through {in_words(against)}.")
     return " ".join(parts)

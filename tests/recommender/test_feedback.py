@@ -51,11 +51,16 @@ def test_a_file_gives_times_or_else_its_order(small, tmp_path):
         "user,job,kind\nuser_2,job_1,viewed\nuser_2,job_1,dismissed\nuser_2,job_2,dismissed\nuser_2,job_2,viewed"
     )
     small.feedback_file(file)
-    small.feedback("user_2", "job_1", "viewed")
-    small.feedback_file(file)  # which has nothing new
-    assert standing(small, "user_2") == [("job_1", "viewed"), ("job_2", "viewed")]
+    assert standing(small, "user_2") == [("job_2", "viewed"), ("job_1", "dismissed")]
+    file.write_text("user,job,kind\nuser_2,job_2,dismissed")
+    small.feedback_file(file)
+    assert standing(small, "user_2")[0] == ("job_2", "dismissed")
 
-    for time, problem in (("01/02/2026", "either way round"), ("soon", "not a time"), ("2099-01-01", "in the future")):
+    for time, problem in (
+        ("01/02/2026", "either way round"),
+        ("2026-02-01 09:00 CST", "not a time"),
+        ("2099-01-01", "in the future"),
+    ):
         file.write_text(f"user,job,kind,at\nuser_3,job_1,viewed,2026-01-01\nuser_3,job_2,viewed,{time}")
         with pytest.raises(InputError, match=f"row 3: .*{problem}"):
             small.feedback_file(file)
@@ -64,7 +69,14 @@ def test_a_file_gives_times_or_else_its_order(small, tmp_path):
 
 @pytest.mark.parametrize(
     "text",
-    ["2026-03-25T14:30:00Z", "2026-03-25 16:30+02:00", "25 March 2026 2:30 pm UTC", "1774449000", "1774449000000"],
+    [
+        "2026-03-25T14:30:00Z",
+        "2026-03-25 16:30+02:00",
+        "25 March 2026 2:30 pm UTC",
+        "25/03/2026 16:30 UTC+2",
+        "1774449000",
+        "1774449000000",
+    ],
 )
 def test_a_time_is_read_in_its_usual_spellings(text):
     assert parse_time(text) == datetime(2026, 3, 25, 14, 30, tzinfo=UTC)
@@ -79,3 +91,4 @@ def test_someone_with_only_views_gets_jobs_like_those_and_near_them(small):
     assert jobs_of(result) == ["near", "far"]
     assert "looked at" in result.notes[0]
     assert [c.label for c in small.explain("visitor", "near", "shap").contributions] == ["viewed: Lifeguard"]
+    assert small.advise("visitor").skills == []

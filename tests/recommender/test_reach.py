@@ -3,7 +3,12 @@
 import httpx
 import pytest
 
+from cypher.core.entities import Job
 from cypher.core.errors import InputError
+from cypher.core.facts import Fact
+from ingest.linking.titles import with_vectors
+from ingest.parsing.requirements.levels import find_level
+from models.ranking.index import JobIndex
 from recommender import Filters, Person
 from tests.support import cli, cli_json, jobs_of, load_taxonomy, service
 
@@ -59,7 +64,7 @@ def test_an_unmet_requirement_ranks_lower_is_never_strong_and_says_why(small):
         job, (candidate,) = answers[kind], (c for c in small.candidates(kind, 50).candidates if c.user == "client")
         assert [each for each, status in statuses(job).items() if status == "unmet"] == [kind]
         assert job.checks == why.checks == candidate.checks
-        assert job.strength == why.strength == candidate.strength != "strong"
+        assert job.strength == why.strength == candidate.strength == "weak"
         assert f"Not met: {job.checks[0].asks}" in job.reason
         assert why.contributions[-1].id == ("location" if kind == "place" else f"check:{kind}")
         assert why.baseline + sum(c.value for c in why.contributions) == pytest.approx(why.q_value, abs=1e-4)
@@ -88,7 +93,7 @@ def test_distance_is_shown_scored_and_filtered(small, shared_home):
     towns = {"here": "Exeter", "near": "Exmouth", "further": "Plymouth", "far": "Inverness"}
     jobs = [vacancy(id_, location=f"{town}, UK", skills=[]) for id_, town in towns.items()]
     jobs += [vacancy("abroad", location="Calais, France", skills=[]), vacancy("remote", location="UK", remote=True)]
-    small.ingest(jobs=jobs, users=[CLIENT, CLIENT | {"id": "homeless", "location": ""}])
+    small.ingest(jobs=jobs, users=[CLIENT, CLIENT | {"id": "homeless", "location": "UK"}])
     answers = listed(small)
     assert [id_ for id_ in answers if id_ in towns] == list(towns)
     assert [round(answers[id_].distance_km, -1) for id_ in towns] == [0, 10, 60, 750]
@@ -154,6 +159,42 @@ def test_a_goal_outweighs_the_past_and_refused_work_is_left_out(small):
     answers = listed(small, "chef")
     assert ("Web Developer" in next(iter(answers.values())).title, "Sous Chef" in answers) == (True, True)
     assert "Night Baker" not in answers
+
+
+@pytest.mark.parametrize(
+    ("role", "refusal", "hidden", "kept"),
+    [
+        ("Auditor", "management roles", ["Depot Manager"], ["Auditor", "Accountant"]),
+        ("Auditor", "sales", ["Field Sales Agent"], ["Auditor", "Accountant"]),
+        ("Night Packer", "no nights", ["Packer (Nights)", "Overnight Stocker"], ["Packer", "Packer, days (no nights)"]),
+        ("Care Assistant", "nursing", ["Ward Nurse"], ["Care Assistant"]),
+        ("Teaching Assistant", "teacher", ["History Teacher"], ["Teaching Assistant"]),
+        ("Chef", "head chef", ["Head Chef"], ["Chef", "Pastry Chef"]),
+        ("Chef", "kitchen work", ["Cook", "Kitchen Assistant"], ["Waiter"]),
+        ("Joiner", "apprenticeships", ["Apprentice Joiner"], ["Joiner"]),
+        ("Porter", "driving", ["Van Driver", "Bus Drivers"], ["Porter"]),
+    ],
+)
+def test_a_refusal_hides_that_work_and_no_other(sample, role, refusal, hidden, kept):
+    model = sample.workspace.scorer().model
+    jobs = [Job(title, title=title, requirements=find_level(title, [], None)) for title in (*hidden, *kept)]
+    index = JobIndex.of(model.embedder, model.cells, jobs)
+    facts = with_vectors(model.embedder.encoder, [Fact("role", role, role), Fact("refusal", refusal, refusal)])
+    assert {index.ids[row] for row in index.refusals.rows(facts)} == set(hidden)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "facts"),
+    [
+        ("I do not want to leave care work.", []),
+        ("I am happy to relocate.", ["would_move"]),
+        ("I am not willing to relocate.", []),
+        ("Great team player who likes a challenge.", []),
+    ],
+)
+def test_a_summary_gives_only_the_wishes_and_titles_that_it_states(sample, sentence, facts):
+    read = sample.extract_text(f"Profile\n{sentence}\nExperience\n2019 - 2024\nPersonal care, and monitor vital signs.")
+    assert [fact.kind for fact in read.facts] == facts
 
 
 def test_the_latest_role_comes_first_and_a_goal_alone_is_enough(small):

@@ -44,7 +44,8 @@ def find_wishes(text: str, section: str, lexicon: Lexicon) -> Wishes:
 
 def _refusals(text: str, lexicon: Lexicon) -> Iterator[Fact]:
     for refusal in english_cvs.REFUSAL.finditer(text):
-        yield from _wanted("refusal", text, refusal, lexicon)
+        if not english_cvs.NOT_LEAVING.match(text, refusal.end()):
+            yield from _wanted("refusal", text, refusal, lexicon)
 
 
 def _wanted(kind: str, text: str, verb: re.Match[str] | None, lexicon: Lexicon) -> Iterator[Fact]:
