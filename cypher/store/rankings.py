@@ -23,7 +23,7 @@ FOREACH (i IN range(0, size(kept) - 1) | FOREACH (r IN [kept[i]] | SET r.rank = 
 
 
 class Verdict(NamedTuple):
-    """How a listed job suits a person. It `is_wanted` if it is like a goal, and `is_new` if also unlike their past."""
+    """How a listed job suits a person. It `is_wanted` if it meets a goal, and `is_new` if their past is not like it."""
 
     strength: str
     is_wanted: bool

@@ -98,7 +98,7 @@ class PoolFinder:
         best = top_columns(scores[None], _CHECKED * size)[0]
         best = best[np.isfinite(scores[best])]
         rows, scores = among[best], scores[best]
-        is_new = goals_met[best] >= config.WANTED_FROM
+        is_new = goals_met[best] >= config.AIMED_AT_FROM
         if is_new.any():
             is_new &= jobs.table.titles[rows] @ titles[0] < config.FAMILIAR_FROM
         scores -= doubts_of(jobs, profile, rows, is_new) @ np.array(list(map(weight, features.DOUBTS)), np.float32)

@@ -144,11 +144,11 @@ class Comparison:
 
     @cached_property
     def is_new_work(self) -> Mask:
-        """Wanted, and unlike each of the person's roles."""
+        """Like a goal, and unlike each of the person's roles."""
         lengths = np.maximum(np.linalg.norm(self._works, axis=2, keepdims=True), TINY)
         familiarity = _most(self._kept_works(OCCUPATION), self._likeness / lengths)
         return np.asarray(
-            (self.goals_met >= config.WANTED_FROM) & (familiarity < config.FAMILIAR_FROM) & (self.said_by_roles > 0)
+            (self.goals_met >= config.AIMED_AT_FROM) & (familiarity < config.FAMILIAR_FROM) & (self.said_by_roles > 0)
         )
 
     # Feedback

@@ -26,8 +26,10 @@ def check_jobs(index: JobIndex, person: Person, jobs: Sequence[Job], is_new: Seq
             checks.append(Check("pay", f"pay of {pay_in_words(job.conditions.pay)}", "unmet", f"wants {wanted}"))
         if measured.is_abroad[i]:
             checks.append(_abroad(job, person))
-        if measured.is_unplaced[i]:
+        elif measured.is_unplaced[i]:
             checks.append(Check("place", "place not stated", "unknown"))
+        elif person.conditions.place.point and np.isinf(measured.km[i]) and measured.travel[i]:
+            checks.append(Check("place", "distance not known", "unknown"))
         checks.sort(key=lambda check: list(STATUS_NAMES).index(check.status))
         km = float(measured.km[i])
         results.append(Checked(checks=checks, distance_km=round(km, 1) if np.isfinite(km) else None))
@@ -41,11 +43,17 @@ def _requirements(job: Job, applicant: Applicant, is_new: bool) -> Iterator[Chec
         if not required or check is STEP_DOWN:
             continue
         asks = asks_of(job, check.kind)
+        choices = [each for each in required if each.one_of]
         for requirement, ask, outcome in zip(required, asks, check.outcomes(asks, applicant), strict=True):
+            if requirement in choices[1:]:  # they share one outcome
+                continue
+            words = (
+                " or ".join(each.label for each in choices) if requirement.one_of and choices[1:] else requirement.words
+            )
             note = _held(check.kind, applicant, is_new) if outcome.doubt else None
             if check.kind == "level" and STEP_DOWN.judge(ask, applicant).doubt:
                 note = f"a step down from {applicant.level}"
-            yield Check(check.kind, requirement.words, outcome.status, note, requirement.evidence or None)
+            yield Check(check.kind, words, outcome.status, note, requirement.evidence or None)
 
 
 def _held(kind: str, applicant: Applicant, is_new: bool) -> str | None:

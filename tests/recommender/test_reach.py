@@ -55,10 +55,12 @@ def test_an_unmet_requirement_ranks_lower_is_never_strong_and_says_why(small):
     terms = {"employment_type": "part-time", "salary": "£24,000 a year"}
     jobs = [vacancy(kind, **terms | fields) for kind, fields in unmet.items()]
     jobs += [vacancy("open", **terms), vacancy("polish", **terms, languages="Polish")]
+    jobs += [vacancy("either", **terms, description="You must be fluent in Welsh or Irish.", location="Wales")]
     small.ingest(jobs=jobs, users=[CLIENT | terms | {"licences": "no driving licence"}])
     answers = listed(small)
     assert (next(iter(answers)), answers["open"].strength) == ("open", "strong")
     assert (statuses(answers["polish"])["language"], answers["polish"].strength) == ("unknown", "fair")
+    assert [check.asks for check in answers["either"].checks[:2]] == ["Welsh or Irish", "distance not known"]
     assert list(answers)[-1] == "place"
     for kind, why in zip(unmet, small.explain_many("client", list(unmet), "shap"), strict=True):
         job, (candidate,) = answers[kind], (c for c in small.candidates(kind, 50).candidates if c.user == "client")
