@@ -1,4 +1,4 @@
-"""The tuning constants of ranking. A fit runs from about 0 to 1."""
+"""The tuning constants of ranking. The default weights stand with their features."""
 
 # The weight of a link in a profile
 MENTIONS_POWER = 0.5

@@ -17,7 +17,7 @@ from models.ranking.comparison import Comparison, Values
 from models.ranking.config import COMMUTE_KM, REGION_KM
 
 UNMET_COST, HOURS_COST = 0.45, 0.7
-WORK = "the work"
+WORK = "the work"  # events decide how much this group counts, but within it a goal always outweighs the past
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,6 @@ def _doubt(column: int, pairs: Comparison) -> Values:
     return -pairs.doubts[..., column]
 
 
-# Events decide how much the work counts, but a goal always outweighs the past.
 COSINE = Feature("cosine", 0.2, lambda pairs: pairs.cosines, group=WORK)
 # The vote also speaks in place of the roles, as far as they are silent.
 STAND_IN = Feature(

@@ -38,6 +38,7 @@ FEWEST_EVENTS = 100  # that come after something else is known of the person
 TRIAL_SHARE = 0.2  # of them, the latest, on which learnt weights must beat the defaults
 RANDOM_JOBS = 50  # which stand for all that are outside a pool
 SHARPNESS = 8.0  # times a default weight: where the search starts, and what it is drawn towards
+LEAST_SHARE = 0.03  # of that, below which no weight falls: whatever people click on, a CV must still count
 PULL_TO_DEFAULTS = 0.03
 APPEAL_PRIOR = 10  # jobs of average interest that each employer is counted as having
 FULL_APPEAL = 3.0  # the logarithm of how many times the average interest

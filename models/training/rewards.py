@@ -1,7 +1,7 @@
 """Stage 4, first half: the reward's weights, learnt from events, and kept only if they beat the defaults.
 
-A person is taken to choose a job with a chance that grows exponentially with its
-value, and the weights are those under which their choices are the most likely.
+A person is taken to choose a job with a chance that grows exponentially with its value, and the weights are those
+under which their choices are the most likely.
 """
 
 from collections.abc import Sequence
@@ -58,20 +58,21 @@ def _fitted(default: Fit, choices: Choices) -> Fit:
     learnt = [feature for feature in default.features if feature.is_learnt]
     groups = list(map_reduce(learnt, lambda feature: feature.group or feature.name).values())
     prior = np.array([sum(map(default.weight, group)) for group in groups])
+    start = config.SHARPNESS * prior
     shares = np.array([_shares(default, group) for group in groups]).T  # features by groups
     summed = choices.features @ shares
     offsets = np.log(choices.counts, where=choices.counts > 0, out=np.full(choices.counts.shape, -np.inf))
     liked, disliked = np.maximum(choices.values, 0), np.maximum(-choices.values, 0)
 
     def loss(weights: Doubles) -> tuple[float, Doubles]:
-        chances, away = softmax(summed @ weights + offsets, axis=1), weights - config.SHARPNESS * prior
+        chances, away = softmax(summed @ weights + offsets, axis=1), weights - start
         own = chances[:, -1].clip(TINY**2, 1 - TINY)
         cost = -(liked @ np.log(own) + disliked @ np.log1p(-own)) + config.PULL_TO_DEFAULTS * away @ away
         beyond_expected = summed[:, -1] - np.einsum("mj,mjg->mg", chances, summed)
         slope = (disliked * own / (1 - own) - liked) @ beyond_expected + 2 * config.PULL_TO_DEFAULTS * away
         return cost, slope
 
-    weights = minimize(loss, config.SHARPNESS * prior, jac=True, bounds=[(0, None)] * len(prior)).x
+    weights = minimize(loss, start, jac=True, bounds=[(config.LEAST_SHARE * each, None) for each in start]).x
     weights *= prior.sum() / max(weights.sum(), TINY)
     by_feature = dict(zip(default.features, (shares @ weights).round(4).tolist(), strict=True))
     return Fit(default.features, {**default.weights, **{feature.name: by_feature[feature] for feature in learnt}})

@@ -52,7 +52,7 @@ def test_learnt_weights_win_where_people_choose_by_something_else(sample, snapsh
     assert (reward.source, reward.trial["events"]) == ("events", 72)
     assert reward.trial["learnt"] > 2 * reward.trial["defaults"]
     assert weights["liked employer"] > 10 * DEFAULT.weights["liked employer"]
-    assert weights[GOAL.name] >= weights[ROLE.name]
+    assert weights[GOAL.name] > weights[ROLE.name] > 0
     assert all(weights[each.name] == each.reward for each in DEFAULT.features if not each.is_learnt)
 
 
