@@ -38,9 +38,10 @@ def test_linked_files(esco, esco_home, data):
 
 def test_real_cvs_as_text(esco, esco_home, data):
     """Against the linked jobs, since linking all the adverts is left to the benchmarks."""
-    esco.ingest(users=data / "text" / "cvs.jsonl", jobs=data / "linked" / "jvs.json")
+    esco.ingest(users=data / "reach" / "cvs.jsonl", jobs=data / "linked" / "jvs.json")
     esco.train()
-    assert measures(esco_home, data)["ndcg"]["mean"] >= 0.52
+    # Comparing two titles gets 0.54. These jobs have no text, so only their titles say what they require.
+    assert measures(esco_home, data / "reach")["ndcg"]["mean"] >= 0.56
     stored = esco.query(
         "MATCH (:User)-[r:has_skill]->() RETURN max(size(r.evidence)) AS longest, max(r.evidence CONTAINS '@') AS mail"
     )
