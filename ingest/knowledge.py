@@ -16,10 +16,11 @@ from ingest.linking.vocabulary import Vocabulary
 from ingest.record import READER_VERSION
 
 if TYPE_CHECKING:
+    from ingest.linking.everyday import Everyday
     from ingest.linking.linker import Linker
 
 NO_TAXONOMY = "Reading text needs a taxonomy. Run `careerkg ingest --esco download` first."
-_FILE_LAYOUT = 5
+_FILE_LAYOUT = 7
 
 
 class Knowledge:
@@ -66,7 +67,7 @@ class Knowledge:
     @cached_property
     def linker(self) -> "Linker":
         from ingest.linking.linker import Linker  # most commands read no text
-        from ingest.linking.match_index import MatchIndex, compile_index
+        from ingest.linking.match_index import MatchIndex, compile_index, with_own_skills
         from ingest.linking.matcher import Matcher
 
         def build() -> bytes:
@@ -74,11 +75,15 @@ class Knowledge:
                 raise NotReadyError(NO_TAXONOMY)
             return compile_index(self.vocabulary, self.edges).to_bundle().to_bytes()
 
-        own_skills = [concept.id for concept in self.concepts if concept.invented and concept.kind == "Skill"]
-        bundle = self._files.get(
-            "linker", fingerprint(self._token, self.encoder.name, own_skills, READER_VERSION), build
-        )
-        return Linker(Matcher(self.encoder, MatchIndex.from_bundle(bundle)))
+        bundle = self._files.get("linker", fingerprint(self._token, self.encoder.name, READER_VERSION), build)
+        own_skills = [concept for concept in self.concepts if concept.invented and concept.kind == "Skill"]
+        return Linker(Matcher(self.encoder, with_own_skills(MatchIndex.from_bundle(bundle), own_skills)))
+
+    @cached_property
+    def everyday(self) -> "Everyday":
+        from ingest.linking.everyday import Everyday
+
+        return Everyday(self.vocabulary, lambda: self.linker.matcher)
 
 
 def _to_row(concept: Concept) -> dict[str, Any]:

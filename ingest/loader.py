@@ -17,10 +17,12 @@ from cypher.core.errors import InputError, NotReadyError
 from cypher.core.progress import progress
 from cypher.core.threads import write_behind
 from cypher.store import jobs, loading
+from cypher.store.courses import judge_courses
 from cypher.store.graph import Graph, Row
 from cypher.store.ownership import WRITTEN, Ownership
 from cypher.store.places import count_places
 from cypher.store.taxonomy import count_demand
+from ingest.courses import digests_of, load_courses, read_courses
 from ingest.knowledge import NO_TAXONOMY, Knowledge
 from ingest.linking.linker import Document, Linked, Linker
 from ingest.linking.vocabulary import Vocabulary
@@ -53,6 +55,7 @@ class Load:
     esco: Sequence[Path] = ()
     skills: Sequence[Path] = ()
     licences: Sequence[Path] = ()
+    courses: Sequence[Path] = ()
     users: Sequence[Source] = ()
     jobs: Sequence[Source] = ()
     options: ReadOptions = field(default_factory=ReadOptions)
@@ -90,6 +93,7 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
     vocabulary = Vocabulary(change.concepts.values(), knowledge.encoder) if change.changed else knowledge.vocabulary
     summary, notes = Summary(skipped_links=change.skipped_links, dry_run=load.dry_run), Notes()
     licences = plan_licences(graph, load.licences, Columns("Licence", load.options.columns))
+    courses = read_courses(load.courses, Columns("Course", load.options.columns), notes)
     surroundings = Surroundings(partial(count_places, graph))
     sources: dict[Side, Sequence[Source]] = {"User": load.users, "Job": load.jobs}
 
@@ -108,8 +112,7 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
         dropped = _dropped_jobs(graph, stages[-1], load, load.source) if load.full_feed and load.source else []
 
         if not (load.dry_run or change.is_empty):
-            apply_change(graph, change, knowledge.encoder)
-            knowledge = knowledge.current()
+            knowledge = apply_change(graph, change, knowledge)
         if licences.changes_any and not load.dry_run:
             apply_licences(graph, licences)
         linking = _Linking(knowledge, link, LicenceTable(licences.licences))
@@ -120,13 +123,18 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
 
     summary.closed = len(dropped)
     summary.expired = sum(n for stage in stages for day, n in stage.closing_dates.items() if day < load.today)
-    _summarise(summary, change, licences.counts, stages, notes)
+    others = {"licences": licences.counts, "courses": judge_courses(graph, digests_of(courses)) if courses else None}
+    _summarise(summary, change.counts | {name: each for name, each in others.items() if each}, change, stages, notes)
+    if courses and not load.dry_run:
+        load_courses(graph, courses, knowledge, linking.licences, summary)
     return Loaded(summary, [id_ for stage in stages if stage.side == "User" for id_ in stage.ids_with(*WRITTEN)])
 
 
 def _check_request(load: Load) -> None:
-    if not (load.esco or load.skills or load.licences or load.users or load.jobs):
-        raise InputError("Nothing to load. Give a folder, or --esco, --skills, --licences, --users or --jobs.")
+    if not (load.esco or load.skills or load.licences or load.courses or load.users or load.jobs):
+        raise InputError(
+            "Nothing to load. Give a folder, or --esco, --skills, --licences, --courses, --users or --jobs."
+        )
     if load.full_feed and not (load.source and load.jobs):
         raise InputError("--full-feed needs --jobs, and --source to say whose jobs it may close.")
     check_fields(load.options.columns)
@@ -183,12 +191,13 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
         loading.pin_encoder(graph, knowledge.encoder.name)
 
     demand = count_demand(graph) if stage.side == "User" and stage.has_text else {}
+    imply = partial(with_implied, today=load.today)
 
     def batches() -> Iterator[loading.Batch]:
         size = TEXT_BATCH if stage.has_text else BATCH
         description = f"Loading {count:,} {_PLURAL[stage.side]}"
         for records in progress(chunked(stage.pending(), size), description, ceil(count / size)):
-            batch = replace(_resolve(stage, records, linking, demand), imply=partial(with_implied, today=load.today))
+            batch = replace(_resolve(stage, records, linking, demand, summary), imply=imply)
             people = (record.entity for record in batch.records if isinstance(record.entity, Person))
             summary.empty += [person.id for person in people if not person.has_work]
             yield batch
@@ -199,7 +208,9 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
         summary.new_skills += written.new_skills
 
 
-def _resolve(stage: Stage, records: list[Record], linking: _Linking, demand: dict[str, int]) -> loading.Batch:
+def _resolve(
+    stage: Stage, records: list[Record], linking: _Linking, demand: dict[str, int], summary: Summary
+) -> loading.Batch:
     knowledge = linking.knowledge
     linked: dict[str, Linked] = {}
     if stage.has_text:
@@ -210,7 +221,7 @@ def _resolve(stage: Stage, records: list[Record], linking: _Linking, demand: dic
         }
         if documents:
             linked = dict(zip(documents, linking.link(knowledge.linker, list(documents.values())), strict=True))
-    resolver = Resolver(knowledge.vocabulary, linking.licences)
+    resolver = Resolver(knowledge, linking.licences, summary.read_as)
     incoming = [
         loading.Incoming(
             entity=resolver.entity(record, linked.get(record.id) or Linked()),
@@ -236,8 +247,10 @@ def _dropped_jobs(graph: Graph, stage: Stage, load: Load, source: str) -> list[s
 
 
 def _summarise(
-    summary: Summary, change: TaxonomyChange, licences: Counter[str], stages: Sequence[Stage], notes: Notes
+    summary: Summary, tables: dict[str, Counter[str]], change: TaxonomyChange, stages: Sequence[Stage], notes: Notes
 ) -> None:
+    """`tables` has the verdicts on everything but people and jobs."""
+
     def totals(verdicts: Counter[str]) -> dict[str, int]:
         return {
             "added": verdicts["added"],
@@ -245,9 +258,7 @@ def _summarise(
             "skipped": verdicts["skipped"] + verdicts["noted"] + verdicts["erased"],
         }
 
-    summary.counts = {name: totals(verdicts) for name, verdicts in change.counts.items()}
-    if licences:
-        summary.counts["licences"] = totals(licences)
+    summary.counts = {name: totals(verdicts) for name, verdicts in tables.items()}
     for stage in stages:
         counts = summary.counts[_PLURAL[stage.side]] = totals(Counter(stage.verdicts.values()))
         summary.added += counts["added"]

@@ -8,10 +8,11 @@ from cypher.core.entities import EDUCATION, Entity, Job, Link, Person
 from cypher.core.errors import InputError
 from cypher.core.facts import TITLED, Fact
 from ingest.copies import advert_key
+from ingest.knowledge import Knowledge
 from ingest.languages import english
 from ingest.linking.linker import Document, Linked
 from ingest.linking.titles import with_vectors
-from ingest.linking.vocabulary import Vocabulary, invent
+from ingest.linking.vocabulary import Vocabulary, invent, key
 from ingest.parsing.cv.qualifications import find_licences
 from ingest.parsing.requirements.advert import requirements_of
 from ingest.parsing.requirements.licences import LicenceTable
@@ -84,18 +85,22 @@ def with_known_licences(facts: Sequence[Fact], licences: LicenceTable) -> list[F
 
 
 class Resolver:
-    """Resolves one batch. `concepts` gathers those that its records use and that the graph may lack."""
+    """Resolves one batch. `concepts` gathers those that its records use and that the graph may lack.
 
-    def __init__(self, vocabulary: Vocabulary, licences: LicenceTable) -> None:
-        self._vocabulary, self._licences = vocabulary, licences
+    `read_as` gains the label of each name that is read by its meaning.
+    """
+
+    def __init__(self, knowledge: Knowledge, licences: LicenceTable, read_as: dict[str, str]) -> None:
+        self._vocabulary, self._everyday = knowledge.vocabulary, knowledge.everyday
+        self._licences, self._read_as = licences, read_as
         self.concepts: dict[str, Concept] = {}
 
     def entity(self, record: Record, linked: Linked) -> Entity:
         """What the record states, and then what its text adds."""
-        skills = self._found(linked.skills)
-        skills |= self._stated("Skill", record.optional_skills, essential=False)
-        skills |= self._stated("Skill", record.skills)
-        occupations = self._found(linked.occupations) | self._stated("Occupation", record.occupations)
+        skills = self.found(linked.skills)
+        skills |= self.stated("Skill", record.optional_skills, essential=False)
+        skills |= self.stated("Skill", record.skills)
+        occupations = self.found(linked.occupations) | self.stated("Occupation", record.occupations)
         if record.advert is None:
             facts = facts_of(linked, self._licences) if linked.facts or linked.statements else record.facts
             facts = with_known_licences(facts, self._licences)
@@ -121,15 +126,17 @@ class Resolver:
         job.advert = advert_key(job, record.skills)
         return job
 
-    def _found(self, links: Sequence[Link]) -> dict[str, Link]:
+    def found(self, links: Sequence[Link]) -> dict[str, Link]:
         for link in links:
             self._use(self._vocabulary.by_id[link.id])
         return {link.id: link for link in links}
 
-    def _stated(self, kind: str, names: Sequence[str], essential: bool = True) -> dict[str, Link]:
+    def stated(self, kind: str, names: Sequence[str], essential: bool = True) -> dict[str, Link]:
         links = {}
         for name in sorted(names):
             concept = self._vocabulary.find(kind, name)
+            if (concept is None or concept.invented) and (meant := self._everyday.meant(kind, name)):
+                concept, self._read_as[key(name)] = meant, meant.label
             if concept is None and (kind == "Occupation" or not is_prose(name)):
                 concept = invent(kind, name)
             if concept:

@@ -5,7 +5,10 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Summary:
-    """`added`, `updated` and `skipped` count people and jobs; `counts` has each kind of record apart."""
+    """`added`, `updated` and `skipped` count people and jobs; `counts` has each kind of record apart.
+
+    `read_as` has the taxonomy's label for each everyday name of a skill or an occupation.
+    """
 
     added: int = 0
     updated: int = 0
@@ -20,3 +23,4 @@ class Summary:
     warnings: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
     dry_run: bool = False
+    read_as: dict[str, str] = field(default_factory=dict)

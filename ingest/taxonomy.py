@@ -110,15 +110,19 @@ def _by_label(label: str, concepts: dict[str, Concept], vocabulary: Vocabulary) 
     return concepts.get(own_id("Skill", label))
 
 
-def apply_change(graph: Graph, change: TaxonomyChange, encoder: Encoder) -> None:
+def apply_change(graph: Graph, change: TaxonomyChange, knowledge: Knowledge) -> Knowledge:
     """Write the change. The taxonomy then takes over the links of invented concepts that it now has."""
     kinds = {concept.id: concept.kind for concept in change.concepts.values()}
     write_taxonomy(graph, change.changed, change.new_edges, kinds, change.stale_edges)
-    taxonomy = Vocabulary((concept for concept in change.concepts.values() if concept.in_taxonomy), encoder)
+    knowledge = knowledge.current()
+    taxonomy = Vocabulary((concept for concept in change.concepts.values() if concept.in_taxonomy), knowledge.encoder)
     moves = []
     for concept in change.concepts.values():
         successor = None if concept.in_taxonomy else taxonomy.find(concept.kind, concept.label)
+        if concept.invented and not successor:
+            successor = knowledge.everyday.meant(concept.kind, concept.label)
         if successor and successor.in_taxonomy:
             moves.append((concept, successor.id))
     if moves:
         absorb(graph, moves)
+    return knowledge.current()

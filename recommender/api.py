@@ -15,6 +15,7 @@ from recommender.actions import (
     querying,
     recommending,
     rights,
+    suggesting,
     training,
 )
 from recommender.actions import feedback as feedback_actions
@@ -24,6 +25,7 @@ from recommender.results import (
     Advice,
     Candidates,
     Explanation,
+    Found,
     JobSearch,
     JobView,
     ProfileView,
@@ -94,6 +96,7 @@ class CareerKG:
         users: File | Sequence[File] | Sequence[Row] | None = None,
         jobs: File | Sequence[File] | Sequence[Row] | None = None,
         licences: File | Sequence[File] | None = None,
+        courses: File | Sequence[File] | None = None,
         keep: str | Sequence[str] = (),
         columns: Pairs = (),
         default_location: str = "",
@@ -116,6 +119,7 @@ class CareerKG:
             esco=_paths(esco),
             skills=[*in_folder.skills, *_paths(skills)],
             licences=_paths(licences),
+            courses=_paths(courses),
             users=[*in_folder.users, *_sources(users)],
             jobs=[*in_folder.jobs, *_sources(jobs)],
             options=ReadOptions(
@@ -170,8 +174,16 @@ class CareerKG:
     def advise(
         self, person: Person | str, target: str | None = None, k: int = 5, filters: Filters = NO_FILTERS
     ) -> Advice:
-        """Skills to learn and, with a `target` occupation, the steps towards it."""
+        """The skills and qualifications that would open jobs and, with a `target` occupation, the steps towards it."""
         return advising.advise(self.workspace, person, target, k, filters)
+
+    def suggest(self, text: str, k: int = 8, *, occupations: bool = False) -> list[Found]:
+        """The skills, or the occupations, that some typed words may mean or begin."""
+        return suggesting.suggest(self.workspace, text, occupations, k)
+
+    def readings(self, names: Sequence[str], *, occupations: bool = False) -> list[str]:
+        """A sentence on how each name is read, except for those that are a label."""
+        return suggesting.readings(self.workspace, names, occupations)
 
     def extract(self, file: File, *, job: bool = False) -> ProfileView:
         """What is read from a CV, or with `job` from an advert. Nothing is stored."""

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from cypher.core.courses import Course as Course
 from cypher.core.entities import Requirement as Requirement
 from ingest.summary import Summary as Summary
 
@@ -73,7 +74,10 @@ class FactView:
 
 @dataclass(frozen=True)
 class ProfileView:
-    """`facts` has each of the person's facts with its evidence. `requirements` are those of an advert."""
+    """`facts` has each of the person's facts with its evidence. `requirements` are those of an advert.
+
+    `notes` say how the names in a correction were read.
+    """
 
     user: str | None
     skills: list[Found]
@@ -92,6 +96,7 @@ class ProfileView:
     would_move: bool = False
     step_down: bool = False
     facts: list[FactView] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -190,7 +195,8 @@ class JobView(Vacancy):
 class Check:
     """What a job `asks` or offers, and whether that is met, unmet or unknown.
 
-    `note` is what is known of the person, where it matters. `evidence` is the advert's words.
+    `note` is what is known of the person, where it matters. `evidence` is the advert's words. One that
+    `is_decisive` keeps the match from being strong.
     """
 
     kind: str
@@ -198,6 +204,7 @@ class Check:
     status: str
     note: str | None = None
     evidence: str | None = None
+    is_decisive: bool = False
 
     @property
     def words(self) -> str:
@@ -229,6 +236,7 @@ class Recommendation(Vacancy, Checked):
     strength: str
     reason: str
     matched_skills: list[str]
+    covered_skills: list[str]
     missing_skills: list[str]
     terms: Terms
 
@@ -252,6 +260,7 @@ class Candidate(Checked):
     strength: str
     reason: str
     matched_skills: list[str]
+    covered_skills: list[str]
     missing_skills: list[str]
     terms: Terms
 
@@ -298,10 +307,35 @@ class GraphPath:
 
 @dataclass(frozen=True)
 class Related:
-    """A skill that the job asks for, and one that the person has next to it in the taxonomy."""
+    """A skill that the job asks for, and a near-equivalent that the person has."""
 
     wanted: str
     held: Found
+
+
+@dataclass(frozen=True)
+class Need:
+    """A skill that a job asks for, with the advert's words in `asks`.
+
+    `status` is matched, related, occupation or missing. `held` is the skill or the occupation that meets it.
+    """
+
+    id: str
+    label: str
+    status: str
+    asks: str | None
+    held: Found | None
+
+    @property
+    def status_name(self) -> str:
+        return {"matched": "Has", "missing": "Missing"}.get(self.status, "Covered")
+
+    @property
+    def answer(self) -> str:
+        """How it is met, where that is not plain."""
+        if self.held and self.status == "occupation":
+            return f"Comes with work as {self.held.evidence or self.held.label}"
+        return f"Close to {self.held.label}" if self.held and self.status == "related" else ""
 
 
 @dataclass(frozen=True)
@@ -315,6 +349,7 @@ class Explanation(Vacancy, Checked):
     strength: str
     sentence: str
     why_not: str | None
+    needs: list[Need]
     matched_skills: list[Found]
     related_skills: list[Related]
     missing_skills: list[str]
@@ -325,6 +360,7 @@ class Explanation(Vacancy, Checked):
     contributions: list[Contribution]
     lime: list[Contribution]
     place: str | None = None
+    notes: list[str] = field(default_factory=list)
 
     @property
     def main_contributions(self) -> list[Contribution]:
@@ -337,33 +373,83 @@ class Explanation(Vacancy, Checked):
 
 
 @dataclass(frozen=True)
+class OpenedJob:
+    job: str
+    title: str
+    employer: str | None
+
+
+@dataclass(frozen=True)
 class SkillAdvice:
-    """Of the near jobs that ask for the skill: how many become a stronger match, and their mean gain in fit."""
+    """Something to gain, of the `kind` skill, licence or education.
+
+    Of the jobs within reach that ask for it, `jobs` are those that it would open, and `examples` their first titles.
+    `gain` is their mean gain in fit.
+    """
 
     id: str
     label: str
+    kind: str
     jobs_opened: int
     jobs_asking: int
     gain: float
     examples: list[str]
+    jobs: list[OpenedJob]
+    courses: list[Course] = field(default_factory=list)
+
+    @property
+    def words(self) -> str:
+        jobs = f"{self.jobs_opened} job{'s' * (self.jobs_opened > 1)} within reach"
+        if self.kind != "skill":
+            return f"It would open {jobs}. The profile does not show it."
+        others = self.jobs_asking - self.jobs_opened
+        return f"It is the only skill missing for {jobs}{f', and one of several for {others} more' if others else ''}."
 
 
 @dataclass(frozen=True)
 class Step:
+    """`licences` and `education` are what it usually needs and the person lacks.
+
+    `movers` counts the people in the graph who made this move, if there are five or more.
+    """
+
     id: str
     label: str
     skills_to_gain: list[str]
     open_jobs: int
+    level: str | None = None
+    licences: list[str] = field(default_factory=list)
+    education: str | None = None
+    movers: int | None = None
+    courses: list[Course] = field(default_factory=list)
+
+    @property
+    def qualifications(self) -> list[str]:
+        return [*self.licences, *filter(None, [self.education])]
+
+    @property
+    def words(self) -> list[str]:
+        words = [f"{self.level} level"] if self.level else []
+        return [*words, f"{self.movers:,} people here made this move"] if self.movers else words
 
 
 @dataclass(frozen=True)
 class Advice:
+    """`notes` say how names were read, and if nothing would open a job."""
+
     user: str | None
     model_version: str
     skills: list[SkillAdvice]
+    qualifications: list[SkillAdvice]
     start: Found | None = None
     route: list[Step] = field(default_factory=list)
     place: str | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def openings(self) -> list[SkillAdvice]:
+        """Both kinds, those that open the most first."""
+        return sorted([*self.qualifications, *self.skills], key=lambda each: -each.jobs_opened)
 
 
 @dataclass(frozen=True)

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING
 from cypher.core import entities, limits
 from cypher.core.concepts import Concept
 from cypher.core.entities import Link, Place
-from cypher.core.errors import InputError, NotFoundError
+from cypher.core.errors import InputError
 from cypher.core.filters import Filters
 from cypher.core.vectors import Mask
 from cypher.store.places import count_places
 from cypher.store.records import read_person
-from cypher.store.taxonomy import count_demand, named_by_jobs
+from cypher.store.taxonomy import count_demand
 from ingest.linking.titles import with_vectors
 from ingest.linking.vocabulary import common_tools
 from ingest.parsing.cv.career import with_implied
@@ -25,14 +25,13 @@ from ingest.values.places.gazetteer import name_of
 from ingest.values.places.typed import typed_place
 from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
+from recommender.naming import read_names
 from recommender.workspace import Workspace
 
 if TYPE_CHECKING:
     from ingest.linking.linker import Linked
 
 NO_HOME = "A distance needs a town to start from. Give a place, or enter the person's home town."
-SUGGESTIONS = 3
-NAMES_WITH_SUGGESTIONS = 5  # in one request, since each search takes a while
 
 
 @dataclass(frozen=True)
@@ -130,34 +129,9 @@ def _joined(links: list[Link], more: list[Link]) -> list[Link]:
 
 
 def _named(workspace: Workspace, subject: Subject, kind: str, names: Sequence[str]) -> list[Link]:
-    """Links for the names that are known. The others go into the subject's notes."""
-    if not names:
-        return []
-    vocabulary, links = workspace.knowledge().vocabulary, []
-    for name in names:
-        if concept := vocabulary.find(kind, name):
-            subject.extra.append(concept)
-            links.append(Link(concept.id))
-        else:
-            subject.notes.append(_unknown(workspace, kind, name, suggest=len(subject.notes) < NAMES_WITH_SUGGESTIONS))
-    return links
-
-
-def known_concept(workspace: Workspace, kind: str, name: str) -> Concept:
-    """The concept with this id or label, or an error that names the nearest labels."""
-    if concept := workspace.knowledge().vocabulary.find(kind, name):
-        return concept
-    raise NotFoundError(_unknown(workspace, kind, name, suggest=True))
-
-
-def _unknown(workspace: Workspace, kind: str, name: str, suggest: bool) -> str:
-    """A label that only people named is theirs, and is never suggested to others."""
-    from rapidfuzz import fuzz, process, utils
-
-    message = f"{name[:100]!r} is not a known {kind.lower()}."
-    if not suggest:
-        return message
-    public = named_by_jobs(workspace.graph, kind)
-    labels = [c.label for c in workspace.knowledge().vocabulary.of_kind(kind) if not c.invented or c.id in public]
-    nearest = process.extract(name[:100], labels, scorer=fuzz.ratio, processor=utils.default_process, limit=SUGGESTIONS)
-    return f"{message} Nearest: {'; '.join(match[0] for match in nearest)}." if nearest else message
+    """How each name was read goes into the subject's notes."""
+    namings = read_names(workspace, kind, names)
+    subject.notes += [note for _, note in namings if note]
+    concepts = [concept for concept, _ in namings if concept]
+    subject.extra += concepts
+    return [Link(concept.id) for concept in concepts]

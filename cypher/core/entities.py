@@ -140,6 +140,7 @@ class Link(NamedTuple):
     """A skill or occupation of a person or job. One found in text has `evidence`, the phrase that shows it.
 
     On a CV, `recency` falls with the age of the role, and `prominence` with how far down it is first mentioned.
+    In an advert, `wording` is the digest of a phrase that may prove to be a stock one.
     """
 
     id: str
@@ -150,6 +151,7 @@ class Link(NamedTuple):
     evidence: str | None = None
     vector: bytes | None = None
     prominence: float = 1.0
+    wording: str | None = None
 
 
 class Event(NamedTuple):

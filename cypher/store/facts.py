@@ -7,6 +7,7 @@ from neo4j import ManagedTransaction
 
 from cypher.core.entities import Properties
 from cypher.core.facts import ONE_OF_EACH, Fact, FactKind, in_order
+from cypher.store.requirements import requirement_id
 from cypher.store.shared_nodes import SharedNodes, link_shared, unlink_shared
 
 Run = Callable[..., Iterable[Any]]  # runs a query, inside a transaction or outside one
@@ -99,7 +100,7 @@ def link_facts(tx: ManagedTransaction, by_user: Mapping[str, Sequence[Fact]]) ->
                 link |= {"title": fact.value} | {name: getattr(fact, name) for name in _OF_A_ROLE}
             else:
                 kind = fact.kind.removeprefix("no_")
-                id_, node = f"{kind}:{fact.value}", {"kind": kind, "value": fact.value, "label": fact.label}
+                id_, node = requirement_id(kind, fact.value), {"kind": kind, "value": fact.value, "label": fact.label}
             nodes.setdefault(fact.kind, {}).setdefault(id_, (node, []))[1].append([user, link])
     for kind, some in nodes.items():
         relation, label = _LINKS[kind]

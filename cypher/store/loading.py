@@ -15,6 +15,7 @@ from cypher.store.ownership import WRITTEN, Claim, Ownership, Stamp, Verdict, co
 from cypher.store.properties import job_properties, kept_property, place_properties, terms_properties
 from cypher.store.rankings import withdraw
 from cypher.store.schema import LINKS
+from cypher.store.stock import unlink_stock_phrases
 from cypher.store.taxonomy import add_missing, drop_unused
 
 
@@ -102,6 +103,7 @@ def _write_records(
         withdraw(tx, [job.id for job in jobs])
     requirements.link_requirements(tx, {job.id: job.requirements for job in jobs})
     requirements.link_employers(tx, jobs)
+    unlink_stock_phrases(tx, jobs, revision)
 
 
 def _with_facts(properties: Properties, person: Person, own: Sequence[Fact]) -> Properties:

@@ -19,6 +19,10 @@ REQUIREMENTS = (
 _ORDER = ("restriction", "level", "years", "education", "licence", "language")
 
 
+def requirement_id(kind: str, value: str) -> str:
+    return f"{kind}:{value}"
+
+
 def requirements_from(rows: Sequence[Sequence[Any]]) -> list[Requirement]:
     return in_order([Requirement(*row) for row in rows])
 
@@ -34,7 +38,7 @@ def link_requirements(tx: ManagedTransaction, by_job: Mapping[str, Sequence[Requ
             node = {"kind": each.kind, "value": each.value, "label": each.label}
             link = {"evidence": each.evidence, "basis": each.basis, "essential": each.essential}
             flags = {name: True for name in ("or_experience", "one_of") if getattr(each, name)}
-            nodes.setdefault(f"{each.kind}:{each.value}", (node, []))[1].append([job, link | flags])
+            nodes.setdefault(requirement_id(each.kind, each.value), (node, []))[1].append([job, link | flags])
     link_shared(tx, "Job", "requires", "Requirement", nodes)
 
 

@@ -22,5 +22,7 @@ CREATE INDEX careerkg_job_advert IF NOT EXISTS FOR (n:Job) ON n.advert;
 CREATE INDEX careerkg_employer IF NOT EXISTS FOR (n:Employer) ON n.careerkg_id;
 CREATE INDEX careerkg_requirement IF NOT EXISTS FOR (n:Requirement) ON n.careerkg_id;
 CREATE INDEX careerkg_role IF NOT EXISTS FOR (n:Role) ON n.careerkg_id;
+CREATE INDEX careerkg_course IF NOT EXISTS FOR (n:Course) ON n.careerkg_id;
+CREATE INDEX careerkg_wording IF NOT EXISTS FOR ()-[r:requires_skill]-() ON r.wording;
 CREATE FULLTEXT INDEX job_words IF NOT EXISTS FOR (n:Job) ON EACH [n.id, n.title, n.employer, n.location, n.city, n.description]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-no-stop-words'}};

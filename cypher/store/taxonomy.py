@@ -175,7 +175,7 @@ def absorb(graph: Graph, moves: Sequence[tuple[Concept, str]]) -> None:
 
     def write(tx: ManagedTransaction, revision: int) -> None:
         for concept, target in moves:
-            for relation in (LINKS["User"][concept.kind], LINKS["Job"][concept.kind], "rejected"):
+            for relation in (LINKS["User"][concept.kind], LINKS["Job"][concept.kind], "rejected", "teaches"):
                 tx.run(
                     f"MATCH (n)-[old:{relation}]->(:{concept.kind} {{id: $id}}), (c:{concept.kind} {{id: $target}}) "
                     f"MERGE (n)-[new:{relation}]->(c) ON CREATE SET new = properties(old) SET n.revision = $revision",

@@ -105,6 +105,19 @@ HEADERS = {
         "aliases": "aliases, alias, alt labels, synonyms",
         "description": "description",
     },
+    "Course": {
+        "id": "id, course id, course code, code, reference, ref",
+        "title": "title, course, course title, course name, name, label",
+        "provider": "provider, training provider, college, institution, school, organisation, organization",
+        "url": "url, link, course url, website, web page",
+        "teaches": f"teaches, {_SKILL_HEADERS}, skills taught, leads to, outcomes",
+        "description": "description, course description, summary, about, text",
+        "starts": "starts, start, start date, next start",
+        "length": "length, duration",
+        "cost": "cost, price, fee, fees",
+        "location": "location, town, city, venue, campus",
+        "open": "open, status, active, available",
+    },
     "Licence": {
         "id": "id, licence id, license id",
         "label": "label, licence, license, name",
@@ -138,13 +151,13 @@ DESCRIPTION_HEADERS = (
 )
 # What a sheet must have to be one of records, for each kind of file.
 KEY_FIELDS = {
-    **{"User": "id", "Job": "title", "Skill": "label", "Licence": "label"},
+    **{"User": "id", "Job": "title", "Skill": "label", "Licence": "label", "Course": "title"},
     **{"Role": "title", "Feedback": "job", "Qrels": "job", "Esco": "conceptUri", "Group": "id"},
 }
 # Keys under which a JSON document may hold its records.
 LIST_KEYS = {
     *("graph", "itemlistelement", "data", "results", "items", "records"),
-    *("jobs", "vacancies", "postings", "jvs", "users", "people", "cvs", "candidates", "feedback"),
+    *("jobs", "vacancies", "postings", "jvs", "users", "people", "cvs", "candidates", "feedback", "courses"),
 }
 CV_KEYS = {"basics", "SkillsPassport", "LearnerInfo"}  # of a document that is one CV
 ERROR_KEYS = {"error", "errors", "exception", "detail"}
@@ -771,6 +784,16 @@ OWNING = pattern(r"(?<=\w)['’]s$")
 OWNING_ENDINGS = ("'s", "’s")
 PUNCTUATION = ",.;:!?\"'“”‘’()"
 CONJUNCTIONS = ("and", "or")
+PREPOSITIONS = ("to", "for", "with", "at", "from", "out", "up")
+# Words that a skill's name may have without saying anything more: "use cooking techniques" is cooking.
+LIGHT_WORDS = {
+    *("use", "operate", "perform", "conduct", "carry", "provide", "apply", "maintain", "manage", "management", "do"),
+    *("activities", "tasks", "duties", "principles", "techniques", "methods", "procedures", "rules", "systems"),
+    *("services", "skills", "science", "documents", "individuals", "others", "free", "issue", "install"),
+}
+# Verbs for what is done about other people's work: to teach writing is not to write.
+OVERSEEING = {"teach", "instruct", "train", "tutor", "supervise", "oversee", "direct", "assess", "audit", "inspect"}
+FIELD_ENDING = "ics"  # "electronics" is no plural of "electronic"
 FUNCTION_WORDS = {"a", "an", "the", "of", "in", "on", "as", "by", "is", "am", "i"}
 OF = "of"
 END_OF_TITLE_HEAD = pattern(r" (?:of|in|for) |[,(]")

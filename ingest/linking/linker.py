@@ -3,6 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
+from ingest.linking import config
 from ingest.linking.matcher import Matcher, Reading
 from ingest.linking.people import link_people
 from ingest.linking.roles import fit_titles, link_advert
@@ -31,18 +34,37 @@ class Linker:
         people = iter(link_people(self.matcher, cvs) if cvs else ())
         return [next(adverts if document.side == "Job" else people) for document in documents]
 
+    def link_course(self, title: str, text: str) -> Linked:
+        """Every phrase counts, since a course tells what it offers."""
+        phrases = self._advert_phrases(Document("Job", f"{title}.\n{text}"))
+        texts = [segment.text for segment in phrases]
+        readings = self._read(texts, remember=False)
+        hits = find_hits(self.matcher, phrases, readings, summed(texts, readings))
+        return skill_links(self.matcher, "Job", hits, readings)
+
     def _adverts(self, documents: Sequence[Document]) -> list[Linked]:
         phrases = [self._advert_phrases(document) for document in documents]
         readings = self._read([segment.text for some in phrases for segment in some], remember=len(documents) > 1)
         fits = fit_titles(self.matcher, [document.title for document in documents if document.title])
         results = []
-        for document, some in zip(documents, phrases, strict=True):
+        for document, every in zip(documents, phrases, strict=True):
+            some = self._demands(every, readings)
             context = summed([segment.text for segment in some], readings)
             linked = skill_links(self.matcher, "Job", find_hits(self.matcher, some, readings, context), readings)
             if document.title in fits:
                 linked.occupations = link_advert(self.matcher, document.title, fits[document.title], context)
             results.append(linked)
         return results
+
+    def _demands(self, phrases: list[Segment], readings: dict[str, Reading]) -> list[Segment]:
+        if not phrases:
+            return []
+        scores = self.matcher.index.demand.of(np.array([readings[segment.text].vector for segment in phrases]))
+        return [
+            replace(segment, may_be_stock=score < config.SURE_DEMAND)
+            for segment, score in zip(phrases, scores.tolist(), strict=True)
+            if score >= config.DEMAND_FROM
+        ]
 
     def _advert_phrases(self, document: Document) -> list[Segment]:
         words, kept = self.matcher.words, []

@@ -2,22 +2,23 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from cypher.core.concepts import Concept, Edge
-from cypher.core.local_files import Bundle, fields_of
+from cypher.core.local_files import Arrays, Bundle, fields_of
 from cypher.core.vectors import Floats, Integers, unit
 from ingest.languages import english
 from ingest.linking import config
+from ingest.linking.demand import Demand
 from ingest.linking.encoder import Encoder
+from ingest.linking.support import NameWords
 from ingest.linking.vocabulary import Vocabulary, bare
 from ingest.linking.wording import phrase_key, stems_of, title_stems, tokens
 from ingest.parsing.cv.private import Privacy
 
-_PRIVACY = "privacy."
 # How far a name is trusted to mean its skill: a taxonomy's alias, a label, a tool's name, or the user's own alias.
 ALIAS, LABEL, TOOL, OWN_ALIAS = range(4)
 Name = tuple[int, int, str]  # the skill's row, the trust, and the spelling that it needs if it is an everyday word
@@ -31,7 +32,7 @@ class Words:
     groups: dict[str, str]  # the ids of ISCO's groups, by code
     names: dict[str, list[Name]]  # by phrase key
     idf: dict[str, float]  # of the stems in skills' labels
-    vocabulary: list[str]  # every word of the taxonomy, and its stem
+    spellings: list[str]  # every word of the taxonomy, in lower case
     titles: list[str]
     title_words: list[str]
     heads: list[str]  # words that end titles
@@ -43,6 +44,7 @@ class Words:
 class Vectors:
     skills: Floats
     trades: Floats  # for each skill, the occupations that use it
+    breadth: Floats  # for each skill, from 0 to 1: how many those are
     occupations: Floats
     names: Floats  # of every occupation, one after another
     starts: Integers  # where each occupation's names begin
@@ -52,17 +54,27 @@ class Vectors:
 class MatchIndex:
     words: Words
     vectors: Vectors
+    name_words: NameWords
     privacy: Privacy
+    demand: Demand
 
     def to_bundle(self) -> Bundle:
-        privacy = {f"{_PRIVACY}{name}": array for name, array in fields_of(self.privacy).items()}
-        return Bundle(fields_of(self.words), fields_of(self.vectors) | privacy)
+        parts = {part: fields_of(value) for part, value in fields_of(self).items()}
+        words = parts.pop("words")
+        return Bundle(words, {f"{part}.{name}": own[name] for part, own in parts.items() for name in own})
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
-        vectors = {name: array for name, array in bundle.arrays.items() if not name.startswith(_PRIVACY)}
-        privacy = {name.removeprefix(_PRIVACY): array for name, array in bundle.arrays.items() if name not in vectors}
-        return cls(Words(**bundle.document), Vectors(**vectors), Privacy(**privacy))
+        def part(prefix: str) -> Arrays:
+            return {name.removeprefix(prefix): each for name, each in bundle.arrays.items() if name.startswith(prefix)}
+
+        return cls(
+            words=Words(**bundle.document),
+            vectors=Vectors(**part("vectors.")),
+            name_words=NameWords(**part("name_words.")),
+            privacy=Privacy(**part("privacy.")),
+            demand=Demand(**part("demand.")),
+        )
 
 
 class _Described(NamedTuple):
@@ -72,13 +84,40 @@ class _Described(NamedTuple):
 
 
 def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> MatchIndex:
-    skills = vocabulary.of_kind("Skill")
+    """Of the taxonomy and the common tools. Nothing in it is personal."""
+    skills = [concept for concept in vocabulary.of_kind("Skill") if not concept.invented]
     occupations = [concept for concept in vocabulary.of_kind("Occupation") if not concept.invented]
     generic = vocabulary.generic_titles
+    words = _words(skills, occupations, vocabulary.of_kind("IscoGroup"), generic)
     return MatchIndex(
-        words=_words(skills, occupations, vocabulary.of_kind("IscoGroup"), generic),
+        words=words,
         vectors=_vectors(vocabulary.encoder, skills, occupations, generic, edges),
+        name_words=NameWords.of(vocabulary.encoder, skills, words.spellings),
         privacy=Privacy.fit(vocabulary.encoder.cached),
+        demand=Demand.fit(vocabulary.encoder.cached),
+    )
+
+
+def with_own_skills(index: MatchIndex, skills: Sequence[Concept]) -> MatchIndex:
+    """Skills that records invented link only by name, and so need no vector."""
+    if not skills:
+        return index
+    words, vectors, more = index.words, index.vectors, (0, len(skills))
+    names = _names(skills, set(words.spellings), first_row=len(words.skills))
+    return replace(
+        index,
+        words=replace(
+            words,
+            skills=[*words.skills, *((c.id, c.label, c.origin) for c in skills)],
+            names=words.names | {name: [*words.names.get(name, ()), *own] for name, own in names.items()},
+        ),
+        vectors=replace(
+            vectors,
+            skills=np.pad(vectors.skills, (more, (0, 0))),
+            trades=np.pad(vectors.trades, (more, (0, 0))),
+            breadth=np.pad(vectors.breadth, more),
+        ),
+        name_words=index.name_words.with_wordless(len(skills)),
     )
 
 
@@ -92,6 +131,7 @@ def _vectors(
     return Vectors(
         skills=unit(of_skills.concepts + config.TRADE_WEIGHT * trades),
         trades=trades,
+        breadth=(np.log1p((uses > 0).sum(0)) / np.log(len(occupations) + 2)).astype(np.float32),
         occupations=unit(of_occupations.concepts + config.SKILLS_WEIGHT * unit(uses @ of_skills.concepts)),
         names=of_occupations.names,
         starts=of_occupations.starts,
@@ -121,10 +161,7 @@ def _describe(encoder: Encoder, concepts: Sequence[Concept], generic: set[str], 
     names = [[c.label, *(a for a in c.aliases if a.lower() not in generic), *c.own_aliases] for c in concepts]
     starts = np.cumsum([0, *map(len, names)], dtype=np.int64)[:-1]
     texts = [name for some in names for name in some] + [c.description or c.label for c in concepts]
-    personal = {concept.label for concept in concepts if concept.invented}  # these stay off the disk cache
-    vectors = encoder.cached(["none" if text in personal else text for text in texts])
-    if own := [i for i, text in enumerate(texts) if text in personal]:
-        vectors[own] = encoder.encode([texts[i] for i in own])
+    vectors = encoder.cached(texts)
     each, descriptions = vectors[: -len(concepts)], vectors[-len(concepts) :]
     whole = unit(label_weight * each[starts] + descriptions + unit(np.add.reduceat(each, starts)))
     return _Described(whole, each, starts)
@@ -133,10 +170,7 @@ def _describe(encoder: Encoder, concepts: Sequence[Concept], generic: set[str], 
 def _words(skills: list[Concept], occupations: list[Concept], groups: list[Concept], generic: set[str]) -> Words:
     written: set[str] = set()
     for concept in (*skills, *occupations):
-        if not concept.invented:
-            written.update(
-                tokens(" ".join([concept.label, concept.description, *concept.aliases, *concept.own_aliases]))
-            )
+        written.update(tokens(" ".join([concept.label, concept.description, *concept.aliases, *concept.own_aliases])))
     stems = Counter(stem for concept in skills for stem in stems_of(bare(concept.label)))
     titles = [name.lower() for c in occupations for name in (c.label, *c.aliases, *c.own_aliases)]
     in_titles = Counter(word for title in titles for word in tokens(title))
@@ -146,7 +180,7 @@ def _words(skills: list[Concept], occupations: list[Concept], groups: list[Conce
         groups={c.code: c.id for c in groups if c.code},
         names=_names(skills, written),
         idf={stem: float(np.log(1 + len(skills) / count)) for stem, count in stems.items()},
-        vocabulary=sorted({part for word in written for part in (word.lower(), word.lower()[:6])}),
+        spellings=sorted(set(map(str.lower, written))),
         titles=sorted(set(titles)),
         title_words=sorted(in_titles),
         heads=_heads(occupations, titles, in_titles),
@@ -155,9 +189,9 @@ def _words(skills: list[Concept], occupations: list[Concept], groups: list[Conce
     )
 
 
-def _names(skills: list[Concept], written: set[str]) -> dict[str, list[Name]]:
+def _names(skills: Sequence[Concept], written: set[str], first_row: int = 0) -> dict[str, list[Name]]:
     names: dict[str, list[Name]] = {}
-    for row, concept in enumerate(skills):
+    for row, concept in enumerate(skills, first_row):
         for name in dict.fromkeys([bare(concept.label), *concept.own_aliases, *map(bare, concept.aliases)]):
             names.setdefault(phrase_key(name), []).append((row, _trust(concept, name), _spelling(name, written)))
     return names
@@ -177,6 +211,8 @@ def _spelling(name: str, written: set[str]) -> str:
     if len(words) != 1 or name.islower():
         return ""
     word = words[0]
+    if not (word.istitle() or word.isupper()):  # no everyday word is written as "JavaScript" is
+        return ""
     return word if len(word) < 3 or word.lower() in written or word.lower() in english.EVERYDAY_PRODUCTS else ""
 
 

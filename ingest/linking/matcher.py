@@ -13,6 +13,7 @@ from ingest.languages import english
 from ingest.linking import config
 from ingest.linking.encoder import Encoder
 from ingest.linking.match_index import ALIAS, LABEL, MatchIndex
+from ingest.linking.support import Support
 from ingest.linking.vocabulary import bare
 from ingest.linking.wording import (
     TOKEN,
@@ -67,7 +68,8 @@ class Matcher:
         self.encoder, self.index = encoder, index
         self.skills = list(map(Skill._make, index.words.skills))
         self.occupations = list(map(Occupation._make, index.words.occupations))
-        self.words = set(index.words.vocabulary)
+        self.words = {part for word in index.words.spellings for part in (word, word[:6])}
+        self.support = Support(index.name_words, index.words.spellings)
         self.titles = set(index.words.titles)
         self.title_words = set(index.words.title_words)
         self.heads = set(index.words.heads)
@@ -77,6 +79,11 @@ class Matcher:
 
     def is_skill(self, text: str) -> bool:
         return phrase_key(text) in self.index.words.names
+
+    def is_named(self, skill: int, text: str) -> bool:
+        """Whether the text has the name of this product or language, or the user's own alias for this skill."""
+        trust = self._mentions(text).get(skill, ALIAS)
+        return trust > LABEL or (trust == LABEL and self._label(skill).is_name)
 
     def lexicon(self, encode: Callable[[Sequence[str]], Floats]) -> Lexicon:
         return Lexicon(self.words, self.titles, self.title_words, self.heads, self.is_skill, encode)
@@ -112,23 +119,27 @@ class Matcher:
 
     def _rescore(self, text: str, vectors: Floats, nearest: Integers) -> Reading:
         mentions, stems, words = self._mentions(text), stems_of(text), set(tokens(text.lower()))
-        skills = np.array(sorted({*nearest.tolist(), *mentions}))
+        best = np.argsort(-_by_meaning(self.index.vectors.skills[nearest] @ vectors.T), kind="stable")
+        skills = np.array(sorted({*nearest[best[: config.RESCORED]].tolist(), *mentions}))
         cosines = self.index.vectors.skills[skills] @ vectors.T
-        scores = (1 - config.CLAUSE_WEIGHT) * cosines[:, 0] + config.CLAUSE_WEIGHT * cosines.max(1)
+        scores = _by_meaning(cosines)
         clauses = cosines[:, 1:].argmax(1) if len(vectors) > 1 else np.zeros(len(skills), np.int64)
-        bonuses = []
+        share, lacking, together = self.support(text, skills)
+        by_words = config.SUPPORT_WEIGHT * (share - config.NEUTRAL_SUPPORT) - config.LACKING_PENALTY * lacking
+        by_words += config.TOGETHER_WEIGHT * (together - config.NEUTRAL_TOGETHER)
+        bonuses = (by_words + config.BREADTH_WEIGHT * self.index.vectors.breadth[skills]).tolist()
         for i, skill in enumerate(skills.tolist()):
             label, trust = self._label(skill), mentions.get(skill)
-            bonus = config.WORDING_WEIGHT * sum(share for stem, share in label.shares.items() if stem in stems)
+            bonus = config.WORDING_WEIGHT * sum(part for stem, part in label.shares.items() if stem in stems)
             if trust is not None:
-                bonus += config.EXACT_BONUS
+                bonus += config.EXACT_BONUS if trust > ALIAS else config.ALIAS_BONUS
             if trust is not None and trust > ALIAS:
                 clauses[i] = EXACT
                 if label.is_name or trust > LABEL:  # a product or language, or the user's own alias
                     bonus = max(bonus, config.CERTAIN_LIFT - config.CERTAIN_LIFT * scores[i])
             elif label.lacks_its_name(words, mentioned=trust is not None):
                 bonus -= config.ABSENT_NAME_PENALTY
-            bonuses.append(bonus)
+            bonuses[i] += bonus
         scores += np.array(bonuses, np.float32)
         order = np.argsort(-scores, kind="stable")
         return Reading(vectors[0], skills[order], scores[order], clauses[order])
@@ -136,7 +147,7 @@ class Matcher:
     def _label(self, skill: int) -> _Label:
         if skill not in self._labels:
             text, origin = bare(self.skills[skill].label), self.skills[skill].origin
-            weights = {stem: self.index.words.idf[stem] for stem in sorted(stems_of(text))}
+            weights = {stem: self.index.words.idf.get(stem, 1.0) for stem in sorted(stems_of(text))}
             shares = {stem: weight / sum(weights.values()) for stem, weight in weights.items()}
             words = tokens(text)
             proper = {word.lower() for word in words if not word.islower() and word != "ICT"}
@@ -190,6 +201,11 @@ class Matcher:
         return vectors, np.asarray(scores, np.float32)
 
 
+def _by_meaning(cosines: Floats) -> Floats:
+    """From skills' cosines with a phrase and then with each of its clauses."""
+    return np.asarray((1 - config.CLAUSE_WEIGHT) * cosines[:, 0] + config.CLAUSE_WEIGHT * cosines.max(1))
+
+
 def _is_named(text: str, token: re.Match[str], name: str) -> bool:
     """Whether an everyday word is used as a product's name: as an item of a list, or capitalised within a sentence."""
     if name.endswith(("#", "+")):  # no everyday word does
@@ -200,6 +216,8 @@ def _is_named(text: str, token: re.Match[str], name: str) -> bool:
         capitalised = token[0][0].isupper() and (bool(before) or listed)
         return capitalised or (listed and "," in text)
     if token[0] != name or re.match(r"[-'’]|\.\s?\w", after):  # part of a longer word, or an initial
+        return False
+    if len(name) == 1 and (re.search(r"\b\w/$", before) or re.match(r"/\w(?![\w+#])", after)):  # such as "A/R"
         return False
     in_use = english.BEFORE_A_PRODUCT.search(before) or english.AFTER_A_PRODUCT.match(after)
     return listed or len(name) > 2 or bool(in_use)

@@ -8,10 +8,11 @@ import numpy as np
 
 from cypher.core.entities import Link, Side
 from cypher.core.facts import Fact
+from cypher.core.hashing import digest_of
 from cypher.core.vectors import Floats, pack, unit
 from ingest.linking import config
 from ingest.linking.matcher import EXACT, Matcher, Reading
-from ingest.linking.wording import tokens
+from ingest.linking.wording import phrase_key, tokens
 from ingest.parsing.cv.lines import Line
 from ingest.parsing.excerpts import excerpt
 from ingest.parsing.segments import Segment
@@ -75,9 +76,9 @@ def find_hits(
             continue
         # "Maintains equipment" fits many trades' skills. Those of a trade foreign to the document lose.
         trades = matcher.index.vectors.trades[reading.skills]
-        agreement = np.minimum(trades @ context - config.NEUTRAL_AGREEMENT, config.MAX_AGREEMENT_BONUS)
+        agreement = np.minimum(trades @ context - config.NEUTRAL_AGREEMENT, config.MOST_AGREEMENT)
         agreement = np.where((reading.clauses != EXACT) & trades.any(1), agreement, 0)
-        scores = reading.scores + np.float32(config.CONTEXT_WEIGHT) * agreement.astype(np.float32)
+        scores = reading.scores + np.float32(config.TRADE_AGREEMENT_WEIGHT) * agreement.astype(np.float32)
         stated = chosen(reading, scores)
         for skill, confidence in stated:
             hits.setdefault(skill, []).append(Hit(confidence, segment, position))
@@ -91,7 +92,7 @@ def skill_links(matcher: Matcher, side: Side, hits: dict[int, list[Hit]], readin
         return max(hit.confidence for hit in hits[skill]) + config.MENTION_BONUS * mentions
 
     kept = sorted(hits, key=lambda skill: (-weight(skill), skill))[: config.MAX_SKILLS]
-    best = {skill: max(hits[skill], key=lambda hit: hit.confidence) for skill in kept}
+    best = {skill: max(hits[skill], key=lambda hit: (not hit.segment.may_be_stock, hit.confidence)) for skill in kept}
     evidence = {skill: _crop(best[skill].segment.text, matcher.skills[skill].label) for skill in kept}
     # A person's vector must say no more than the phrase that is kept.
     cropped = [text for skill, text in evidence.items() if text != best[skill].segment.text] if side == "User" else []
@@ -101,7 +102,11 @@ def skill_links(matcher: Matcher, side: Side, hits: dict[int, list[Hit]], readin
         found, vector = hits[skill], of_cropped.get(evidence[skill], readings[best[skill].segment.text].vector)
         link = Link(matcher.skills[skill].id, best[skill].confidence, mentions=len(found), evidence=evidence[skill])
         if side == "Job":
-            link = link._replace(essential=any(hit.segment.essential for hit in found))
+            phrase = best[skill].segment
+            link = link._replace(
+                essential=any(hit.segment.essential for hit in found),
+                wording=digest_of(phrase_key(phrase.text).encode()) if phrase.may_be_stock else None,
+            )
         else:
             link = link._replace(
                 recency=max(hit.segment.recency for hit in found),
@@ -114,7 +119,7 @@ def skill_links(matcher: Matcher, side: Side, hits: dict[int, list[Hit]], readin
 
 
 def may_state_a_skill(reading: Reading) -> bool:
-    return bool(reading.scores[0] >= config.SKILL_THRESHOLD - config.MAX_AGREEMENT_BONUS)
+    return bool(reading.scores[0] >= config.SKILL_THRESHOLD - config.TRADE_AGREEMENT_WEIGHT * config.MOST_AGREEMENT)
 
 
 def summed(texts: Sequence[str], readings: Mapping[str, Reading]) -> Floats | None:

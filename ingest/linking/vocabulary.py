@@ -20,6 +20,13 @@ def bare(label: str) -> str:
     return re.sub(r"\s*\([^()]*\)$", "", label) or label
 
 
+def is_a_name(label: str, origin: str) -> bool:
+    """Whether a skill is a product, a language or a record's own word, for which nothing like it can stand."""
+    first, _, rest = bare(label).partition(" ")
+    is_a_sentence = origin == "file" and first.istitle() and rest.islower()
+    return origin in ("tool", "record") or not (first.islower() or first == "ICT" or is_a_sentence)
+
+
 def key(name: str) -> str:
     return " ".join(name.casefold().split())
 

@@ -5,6 +5,7 @@ import re
 from ingest.languages import english
 
 TOKEN = re.compile(r"\w+(?:&\w+)*[+#]*")
+_EMPTY_WORDS = {*english.FUNCTION_WORDS, *english.CONJUNCTIONS, *english.PREPOSITIONS, english.PLURAL_ENDING}
 
 
 def tokens(text: str) -> list[str]:
@@ -13,7 +14,16 @@ def tokens(text: str) -> list[str]:
 
 def fold(word: str) -> str:
     word = word.lower()
-    return word[:-1] if len(word) > 4 and word[-1] == english.PLURAL_ENDING else word
+    is_plural = len(word) > 4 and word[-1] == english.PLURAL_ENDING and not word.endswith(english.FIELD_ENDING)
+    return word[:-1] if is_plural else word
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in tokens(text.lower()) if word not in _EMPTY_WORDS]
+
+
+def long_stem(word: str) -> str:
+    return fold(word)[:6]
 
 
 def phrase_key(text: str) -> str:

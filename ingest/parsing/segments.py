@@ -26,6 +26,7 @@ class Segment:
     section: str = ""
     essential: bool = True
     recency: float = 1.0
+    may_be_stock: bool = False
 
 
 def heading_of(line: str) -> tuple[str, str] | None:

@@ -68,7 +68,7 @@ def _add_description(mapping: dict[str, list[str]], headers: Mapping[str, str]) 
 
 
 def check_fields(chosen: Iterable[tuple[str, str]]) -> None:
-    fields = list(dict.fromkeys([*_KNOWN["Job"], *_KNOWN["User"], *_KNOWN["Skill"], *_KNOWN["Licence"]]))
+    fields = list({field: None for kind in ("Job", "User", "Skill", "Licence", "Course") for field in _KNOWN[kind]})
     for field, _ in chosen:
         if field not in fields:
             raise InputError(f"--column: there is no field {field!r}. The fields are {', '.join(fields)}.")

@@ -15,13 +15,12 @@ from ingest.record import Advert
 from ingest.rows.cells import Cells
 from ingest.rows.conditions import QUOTED
 from ingest.values import terms
-from ingest.values.cells import LinkedText, cell
+from ingest.values.cells import LinkedText, cell, web_address
 from ingest.values.dates import AmbiguousDateError, is_ambiguous, parse_date
 
 DATES = {"closes": "closing date", "posted": "posting date"}
 LONGEST_NAME = 300  # characters
 LONGEST_FIRST_LINE = 200
-_LINK = pattern(r"(?i)(?:https?://[^\s/]|mailto:|(www\.))[^\x00-\x1f]*")
 _COUNT = pattern(r"(?![-−]\d)\D*?([1-9]\d{0,2}[,.\s]\d{3}|\d{1,6})(?:[.,]0{1,2})?(?![\d.,]|[kK]\b)\D*")
 _ERRORS = "|".join(re.escape(status.phrase) for status in HTTPStatus if status >= HTTPStatus.BAD_REQUEST)
 _ERROR_TITLE = pattern(rf"(?i)(?:HTTP\S* |error:? )*(?:[45]\d\d\W*)?(?:{_ERRORS}|{english.ERROR_TITLES})\W*(?:\d+\W*)?")
@@ -133,8 +132,8 @@ def _way_to_apply(cells: Cells) -> tuple[str | None, str | None]:
         how if " " not in how else "",
         *(each.address for each in linked if isinstance(each, LinkedText)),
     ]
-    links = [found for text in written if (found := _LINK.fullmatch(text.strip()))]
-    url = ("https://" if links[0][1] else "") + links[0][0].replace(" ", "%20") if links else None
-    if links and links[0][0] == how:
+    first = next(filter(web_address, written), None)
+    url = web_address(first) if first else None
+    if first and first.strip() == how:
         how = ""
     return url, plain_text(how or ("" if url else "\n".join(listed))).strip() or None

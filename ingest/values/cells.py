@@ -8,6 +8,7 @@ from typing import Any
 from ingest.languages import english
 
 _LONGEST_LABEL = 8  # words; more than this in a list of skills is prose, unless a taxonomy has that label
+_LINK = re.compile(r"(?i)(?:https?://[^\s/]|mailto:|(www\.))[^\x00-\x1f]*")
 _NAME_KEYS = ("id", "@id", "uri", "label", "name", "title")
 
 
@@ -46,6 +47,12 @@ def cell(value: Any) -> str:
 
 def one_line(value: Any) -> str:
     return " ".join(cell(value).split())
+
+
+def web_address(text: str) -> str | None:
+    """Only an address on the web or for email is one."""
+    found = _LINK.fullmatch(text.strip())
+    return ("https://" if found[1] else "") + found[0].replace(" ", "%20") if found else None
 
 
 def number(value: Any) -> float | None:

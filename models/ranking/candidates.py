@@ -139,14 +139,16 @@ def _by_distance(fit: Fit, measured: Distances, would_move: bool | Mask) -> Floa
     return np.asarray(scores, np.float32)
 
 
-def nearest_people(people: PeopleTable, jobs: JobTable, fit: Fit, job: int, allowed: Mask, size: int) -> Integers:
+def nearest_people(
+    people: PeopleTable, jobs: JobTable, fit: Fit, job: int, sites: Sequence[Distances], allowed: Mask, size: int
+) -> Integers:
     """The rows of the `size` allowed people who suit one job best by their work and their home, in no order."""
     allowed = allowed & people.vectors.any(1)
     silence = 1 - np.linalg.norm(people.titles, axis=1)
     of_skills = fit.weight(features.COSINE) + fit.weight(features.VOTE) + fit.weight(features.STAND_IN) * silence
     scores = of_skills * (people.vectors @ jobs.vectors[job])
     scores += fit.weight(features.ROLE) * (people.titles @ jobs.titles[job])
-    by_site = [_by_distance(fit, each, people.would_move) for each in distances_to_job(people, jobs, job)]
+    by_site = [_by_distance(fit, each, people.would_move) for each in sites]
     scores += reduce(np.maximum, by_site)
     rows: Integers = top_columns(np.where(allowed, scores, -np.inf)[None], size)[0]
     return rows[allowed[rows]]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from cypher.core.entities import EDUCATION, HOURS, LEVELS, Job, Person
+from cypher.core.entities import EDUCATION, HOURS, LEVELS, Job, Person, Requirement
 from cypher.core.facts import MOST_YEARS, YES, value_of
 from ingest.languages.english_cvs import LANGUAGE
-from ingest.parsing.requirements.licences import LicenceTable
+from ingest.parsing.requirements.licences import Licence, LicenceTable
 from models.ranking import config
 
 Status = Literal["met", "unmet", "unknown"]
@@ -48,6 +48,9 @@ class Applicant(NamedTuple):
     def is_a_beginner(self) -> bool:
         return self.level in LEVELS[:2] and (self.years or 0) <= config.BEGINNERS_YEARS
 
+    def has_education(self, level: str) -> bool:
+        return self.education is not None and level in EDUCATION[: EDUCATION.index(self.education) + 1]
+
     def starting_anew(self) -> "Applicant":
         """In work that is new to them, neither their level nor their years carry over."""
         return self._replace(level="entry", years=0)
@@ -72,7 +75,7 @@ def applicant_of(person: Person) -> Applicant:
         education=education if education in EDUCATION else None,
         licences=values("licence") | included,
         lacks=values("no_licence"),
-        likely=frozenset(filter(None, map(_needed_for, values("role")))),
+        likely=frozenset(licence.id for licence in map(needed_for, values("role")) if licence),
         languages=values("language") | {LANGUAGE for fact in facts if fact.basis == "text"},
         hours=hours.pop() if len(hours) == 1 else None,
         takes_a_step_down=value_of(facts, "step_down") == YES,
@@ -83,9 +86,8 @@ _common_licences = cache(LicenceTable)
 
 
 @lru_cache(maxsize=8192)
-def _needed_for(title: str) -> str | None:
-    licence = _common_licences().implied_by(title)
-    return licence.id if licence else None
+def needed_for(title: str) -> Licence | None:
+    return _common_licences().implied_by(title)
 
 
 def _steps_up(ask: Ask, person: Applicant) -> int | None:
@@ -123,7 +125,7 @@ def _years(ask: Ask, person: Applicant) -> Outcome:
 
 
 def _education(ask: Ask, person: Applicant) -> Outcome:
-    if person.education and ask.value in EDUCATION[: EDUCATION.index(person.education) + 1]:
+    if person.has_education(ask.value):
         return MET
     if ask.value == "school":
         return Outcome("unknown", 0.0)
@@ -190,9 +192,12 @@ CHECKS = (
 )
 
 
+def required_of(job: Job, kind: str) -> list[Requirement]:
+    return [each for each in job.requirements if each.essential and each.kind == kind]
+
+
 def asks_of(job: Job, kind: str) -> list[Ask]:
     """One for each essential requirement of that kind, in their order. Hours that are not stated are empty."""
     if kind == "hours":
         return [Ask(" or ".join(hours for hours in HOURS if hours in job.conditions.employment_types))]
-    required = (each for each in job.requirements if each.essential and each.kind == kind)
-    return [Ask(each.value, each.or_experience or each.one_of) for each in required]
+    return [Ask(each.value, each.or_experience or each.one_of) for each in required_of(job, kind)]

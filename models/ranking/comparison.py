@@ -1,5 +1,6 @@
 """People beside jobs, in each of the respects that features are made of."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cypher.core.vectors import TINY, Doubles, Floats, Integers, Mask, batched_product
+from cypher.core.vectors import TINY, Doubles, Floats, Integers, Mask, batched_product, starts_of
 from models.ranking import config
 from models.ranking.checks import CHECKS
 from models.ranking.doubts import pays_too_little
@@ -73,7 +74,19 @@ class Comparison:
 
     @cached_property
     def skill_shares(self) -> Values:
-        return _summed(self._kept(SKILL), _skill_shares(self.jobs, self.batch, self.rows))
+        """The share of each job's skills that the person has, or that come with what they have."""
+        table, entries = self.jobs.table, self.jobs.entries(self.rows.ravel())
+        sizes, wanted = table.sizes[self.rows], table.skills.take(entries)
+        if self.masks is None:
+            by_profile = np.split(wanted, np.cumsum(sizes.sum(1))[:-1])
+            are_covered = np.concatenate(list(map(_covered, (each.items for each in self.batch.profiles), by_profile)))
+        else:
+            by_item = [_covered([item], wanted) for item in self.batch.profiles[0].items]
+            are_covered = self.masks @ np.array(by_item, float) > 0
+        shares = np.atleast_2d(are_covered * table.shares.take(entries))
+        starts = starts_of(sizes.ravel())
+        sums = np.add.reduceat(np.pad(shares, ((0, 0), (0, 1))), starts, axis=1, dtype=float) * (sizes.ravel() > 0)
+        return np.reshape(sums, (len(self._kept(SKILL)), sizes.shape[1]))
 
     @cached_property
     def same_occupation(self) -> Values:
@@ -251,21 +264,6 @@ def _most(kept: Doubles, values: Values) -> Values:
     return np.asarray((kept[..., None] * values).max(1, initial=0))
 
 
-def _skill_shares(jobs: JobIndex, batch: Batch, rows: Integers) -> Doubles:
-    """Each skill's share of each job's skills, of shape (profiles, items, jobs)."""
-    (profiles, width), items = rows.shape, batch.rows.shape[1]
-    # For each profile, which of its items each concept is, if any. The last column stands for all later concepts.
-    item_of = np.full((profiles, batch.rows.max(initial=-1, where=batch.kinds[:, SKILL]) + 2), -1, np.int16)
-    profile, item = np.nonzero(batch.kinds[:, SKILL] & (batch.rows >= 0))
-    item_of[profile, batch.rows[profile, item]] = item
-
-    sizes, entries = jobs.table.sizes[rows], jobs.entries(rows.ravel())
-    wanted = np.split(jobs.table.skills.take(entries), np.cumsum(sizes.sum(1))[:-1])
-    held_as = np.concatenate([own.take(skills, mode="clip") for own, skills in zip(item_of, wanted, strict=True)])
-    hits = np.flatnonzero(held_as >= 0)
-
-    shares = np.zeros((profiles, items, width))
-    job_offsets = (np.arange(profiles)[:, None] * items * width + np.arange(width)).ravel()
-    offsets = np.repeat(job_offsets, sizes.ravel()).take(hits) + held_as.take(hits).astype(np.intp) * width
-    shares.put(offsets, jobs.table.shares.take(entries.take(hits)))
-    return shares
+def _covered(items: Sequence[Item], skills: NDArray[np.int32]) -> Mask:
+    held = [item.row for item in items if item.kind == SKILL]
+    return np.isin(skills, np.concatenate([np.array(held, np.int32), *(item.covers for item in items)]), kind="table")

@@ -42,6 +42,11 @@ class Doubts:
         """Jobs by checks."""
         return np.asarray(self._of_all(person).take(self._places.take(rows, axis=0)))
 
+    def asked_for(self, kind: str) -> frozenset[str]:
+        """Every value of this kind that any job requires."""
+        lists = (asks for check, known in zip(CHECKS, self._asks, strict=True) if check.kind == kind for asks in known)
+        return frozenset(ask.value for asks in lists for ask in asks)
+
     def _judge_all(self, person: Applicant) -> Floats:
         known = (Applicant(**{name: getattr(person, name) for name in check.reads}) for check in CHECKS)
         return np.concatenate([self._of_one(column, own) for column, own in enumerate(known)])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from cypher.core.concepts import Concept
 from cypher.core.entities import Entity
-from cypher.core.vectors import TINY, Doubles, Floats, Integers, unit, unpack
+from cypher.core.vectors import TINY, Doubles, Floats, Integers, Mask, unit, unpack
 from ingest.linking.encoder import Encoder, onnx_session
 from ingest.linking.titles import line_of_work, work_vectors
 
@@ -36,6 +36,25 @@ class Network:
 
 
 @dataclass(frozen=True)
+class Coverage:
+    """For each concept, the skills that come with it: a skill's near-equivalents, and what an occupation needs."""
+
+    skills: NDArray[np.int32]  # their rows, one concept after another
+    ends: Integers
+    is_general: Mask
+
+    def of(self, row: int) -> NDArray[np.int32]:
+        return self.skills[self.ends[row] : self.ends[row + 1]]
+
+    def covering(self, skill: int) -> Integers:
+        """The rows of the concepts that it comes with."""
+        return np.searchsorted(self.ends, np.flatnonzero(self.skills == skill), side="right") - 1
+
+
+NO_ROWS = np.zeros(0, np.int32)
+
+
+@dataclass(frozen=True)
 class Catalogue:
     """The concepts that a model was trained on. A concept's row is its place in `ids`."""
 
@@ -47,6 +66,7 @@ class Catalogue:
     unseen_rarity: float
     essential: NDArray[np.int32]  # pairs of rows: an occupation, and an essential skill of it
     occupation_rows: Integers
+    coverage: Coverage
 
     @cached_property
     def rows(self) -> dict[str, int]:
@@ -76,6 +96,8 @@ class Entry(NamedTuple):
     rarity: float
     isco: int
     vector: Floats
+    covers: NDArray[np.int32] = NO_ROWS
+    is_general: bool = False
 
 
 def isco_code(concept: Concept) -> int:
@@ -148,6 +170,8 @@ class Embedder:
             rarity=float(catalogue.rarity[row]),
             isco=int(catalogue.isco[row]),
             vector=self.table[row],
+            covers=catalogue.coverage.of(row),
+            is_general=bool(catalogue.coverage.is_general[row]),
         )
 
     def _placed(self, concepts: Sequence[Concept]) -> dict[str, Entry]:

@@ -45,7 +45,7 @@ STAND_IN = Feature(
     "vote in place of roles", 0.85, lambda pairs: (1 - pairs.said_by_roles) * pairs.title_to_vote, group=WORK
 )
 VOTE = Feature("vote", 0.2, lambda pairs: pairs.title_to_vote, group=WORK)
-COVERAGE = Feature("coverage", 0.04, lambda pairs: pairs.skill_shares, group=WORK)
+COVERAGE = Feature("covered skills", 0.04, lambda pairs: pairs.skill_shares, group=WORK)
 OCCUPATION = Feature("occupation", 0.02, lambda pairs: pairs.same_occupation, group=WORK)
 ROLE = Feature("role", 0.75, lambda pairs: pairs.title_to_roles, group=WORK)
 GOAL = Feature("goal", 0.8, lambda pairs: pairs.goals_met, group=WORK)

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cypher.core.entities import NOWHERE, Link, Pay, Person, Place
 from cypher.core.facts import Fact
 from cypher.core.vectors import Doubles, Floats, Integers, Mask, batched_product, unit, unpack
 from models.ranking import config
 from models.ranking.checks import Applicant
-from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, Embedder, Entry
+from models.ranking.embedder import CHANNELS, DIMENSION, NO_ROWS, OCCUPATIONS, SKILLS, Embedder, Entry
 
 SKILL, OCCUPATION, GOAL, FEEDBACK, LOCATION, MOVING = KINDS = range(6)
 KIND_NAMES = ("skill", "occupation", "goal", "feedback", "location", "would_move")
@@ -23,7 +24,7 @@ NO_VECTOR = np.zeros(DIMENSION, np.float32)
 class Item(NamedTuple):
     """`vector` is in the model's space, and `work` in the encoder's. For roles, its length is their weight.
 
-    `row` is a concept's, or for feedback a job's.
+    `row` is a concept's, or for feedback a job's. `covers` are the rows of the further skills that come with it.
     """
 
     kind: int
@@ -35,6 +36,7 @@ class Item(NamedTuple):
     row: int = -1
     isco: int = -1
     work: Floats | None = None
+    covers: NDArray[np.int32] = NO_ROWS
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,17 @@ def concept_items(embedder: Embedder, person: Person, entries: Mapping[str, Entr
         if link.vector:
             vector = (1 - config.PHRASE_SHARE) * vector + config.PHRASE_SHARE * next(phrases)
         weight = (entry.rarity if kind == SKILL else _role_weight(link)) * link_weight(link)
-        return Item(kind, link.id, entry.label, weight, vector, link.evidence, row=entry.row, isco=entry.isco)
+        return Item(
+            kind,
+            link.id,
+            entry.label,
+            weight,
+            vector,
+            link.evidence,
+            row=entry.row,
+            isco=entry.isco,
+            covers=entry.covers,
+        )
 
     skills = [item(SKILL, link) for link in person.skills if link.id in entries]
     links = {link.id: link for link in person.occupations if link.id in entries}

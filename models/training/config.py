@@ -6,6 +6,13 @@ MAX_RARITY = 5.0  # a skill that hardly any job asks for is as often a wrong lin
 MEAN_PRIOR = 10  # concepts at zero that the mean text vector counts in, since a handful has no reliable mean
 FEWEST_MOVERS = 2  # people, from which a move or an interest joins two occupations
 
+# What covers a skill
+ALIKE_FROM = 0.72  # the cosine of two skills' labels and descriptions
+MOST_ALIKE = 16
+GENERAL_IN_GROUPS = 8  # of ISCO's 43 sub-major groups
+GENERAL_IN_MAJOR_GROUPS = 3  # of its ten, in whose jobs a skill is common
+COMMON_SHARE, COMMON_FROM = 0.04, 10  # of a group's jobs, and at least so many
+
 # TransE
 MIN_BATCHES = 30  # in an epoch, so that a small graph still gets enough steps
 KNOWN_SHARE = 0.85  # of the triples, in the paper's split

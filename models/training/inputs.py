@@ -12,6 +12,7 @@ from ingest.linking.encoder import Encoder
 from models.ranking.embedder import DIMENSION, Catalogue, TextSpace, isco_code
 from models.ranking.items import link_weight
 from models.training import config
+from models.training.coverage import build_coverage
 from models.training.runtime import device
 from models.training.snapshot import Snapshot
 
@@ -44,8 +45,8 @@ class Bags:
         return normalize(sums)
 
 
-def build_catalogue(snapshot: Snapshot) -> Catalogue:
-    """A concept that only people named keeps its row, but not its id or its label."""
+def build_catalogue(snapshot: Snapshot, text: Floats) -> Catalogue:
+    """`text` has the concepts' vectors. One that only people named keeps its row, but not its id or its label."""
     concepts, job_count = snapshot.concepts, len(snapshot.jobs)
     rows = {concept.id: row for row, concept in enumerate(concepts)}
     wanted = {link.id for job in snapshot.jobs for link in job.links}
@@ -62,6 +63,7 @@ def build_catalogue(snapshot: Snapshot) -> Catalogue:
         unseen_rarity=min(float(np.log(job_count + 2)), config.MAX_RARITY),
         essential=np.array(essential, np.int32).reshape(-1, 2),
         occupation_rows=np.array(occupations, np.int64),
+        coverage=build_coverage(concepts, snapshot.edges, snapshot.jobs, text),
     )
 
 

@@ -122,8 +122,8 @@ def _seen_by_the_networks(snapshot: Snapshot, timeline: Timeline) -> Snapshot:
 
 def _represent(snapshot: Snapshot, seen: Snapshot, encoder: Encoder, recipe: Recipe, seed: int) -> Representation:
     log.info("Reading labels and titles")
-    catalogue = build_catalogue(replace(seen, jobs=snapshot.jobs))
     text_vectors = concept_text(encoder, seen.concepts)
+    catalogue = build_catalogue(replace(seen, jobs=snapshot.jobs), text_vectors)
     text = fit_text_space(text_vectors)
     curves = {}
 

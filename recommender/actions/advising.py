@@ -1,91 +1,169 @@
-"""What to learn next."""
+"""The skills and qualifications that would open the most jobs within a person's reach."""
 
-from collections import Counter
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
+from more_itertools import map_reduce, unique_everseen
 
+from cypher.core.entities import EDUCATION, Requirement
 from cypher.core.filters import Filters, check_k
-from cypher.core.vectors import Floats, Integers, Mask
+from cypher.core.vectors import Integers, Mask
 from cypher.store.graph import Graph
 from cypher.store.records import read_jobs
+from models.ranking import config
+from models.ranking.checks import Applicant
 from models.ranking.items import Profile
-from models.ranking.scorer import Scorer
+from models.ranking.scorer import Scored, Scorer
+from models.ranking.strength import FAIR, STRONG
 from recommender.actions.routing import route
+from recommender.naming import occupation_named
+from recommender.reasons.courses import courses_for_qualification, courses_for_skill
+from recommender.reasons.match import Offer, offers_of
+from recommender.reasons.skills import Abilities
 from recommender.reasons.vacancy import place_as_read
-from recommender.results import Advice, SkillAdvice
-from recommender.subjects import Person, Subject, known_concept, resolve
+from recommender.results import Advice, OpenedJob, SkillAdvice
+from recommender.subjects import Person, Subject, resolve
 from recommender.workspace import Workspace
 
-SHORTLIST = 40  # skills that are tried
-NEAREST_JOBS = 60  # whose missing skills are counted
-WITHIN_REACH = 0.6  # of the best fit; in a small catalogue the pool also holds jobs that are nothing to the person
+NEAREST_JOBS = 60
+WORTH_GAINING = (0.12, 3)  # the share of the jobs within reach that must ask for something, or else their number
 EXAMPLES = 3
+NOTHING_OPENS = "No single skill, licence or qualification would open more jobs within reach."
+NOTHING_IN_REACH = "No open job is near enough to this work for a skill or a qualification to open it."
 
 
 def advise(workspace: Workspace, person: Person | str, target: str | None, k: int, filters: Filters) -> Advice:
     check_k(k)
     scorer, subject = workspace.scorer(), resolve(workspace, person)
     profile, allowed = subject.profile(scorer), subject.allowed(scorer, filters)
-    skills = _with_titles(workspace.graph, _skills_to_learn(scorer, subject, profile, allowed)[:k])
-    advice = Advice(subject.user, scorer.model.version, skills, place=place_as_read(scorer.jobs.table, filters))
+    reach = _reach(workspace.graph, scorer, subject, profile, allowed)
+    skills, qualifications = (reach.skills(k), reach.qualifications(k)) if reach else ([], [])
+    notes = subject.notes + ([] if skills or qualifications else [NOTHING_OPENS if reach else NOTHING_IN_REACH])
+    place = place_as_read(scorer.jobs.table, filters)
+    advice = Advice(subject.user, scorer.model.version, skills, qualifications, place=place, notes=notes)
     if not target:
         return advice
-    start, steps = route(scorer, profile, known_concept(workspace, "Occupation", target).id, allowed)
-    return replace(advice, start=start, route=steps)
+    occupation, note = occupation_named(workspace, target)
+    start, steps = route(workspace.graph, scorer, subject.person, profile, occupation.id, allowed)
+    return replace(advice, start=start, route=steps, notes=[*filter(None, [note]), *notes])
 
 
-def _skills_to_learn(scorer: Scorer, subject: Subject, profile: Profile, allowed: Mask) -> list[SkillAdvice]:
-    """Tries the skills that the person's best jobs most often miss, by scoring again with each one added.
-
-    A skill opens a job that asks for it if the match moves up: from weak to fair, or from fair to strong.
-    """
+def _reach(graph: Graph, scorer: Scorer, subject: Subject, profile: Profile, allowed: Mask) -> "_Reach | None":
+    """The jobs that would be strong matches if no qualification stood in the way or, if none would, fair ones."""
     if not subject.person.has_work:
-        return []
-    jobs, model = scorer.jobs, scorer.model
-    rows, before, grades_before = _within_reach(scorer, profile, allowed)
-    tried = _most_missed(scorer, profile, rows[np.argsort(-before, kind="stable")[:NEAREST_JOBS]])
-    if not tried:
-        return []
-    profiles = scorer.profiles([subject.with_skill(id_) for id_ in tried.values()], subject.extra)
-    after = scorer.score_jobs(profiles, rows.tolist())
-    wanted, wanted_by = jobs.skills_of(rows), np.repeat(np.arange(len(rows)), jobs.table.sizes[rows])
-    entries = model.embedder.entries(tried.values())
-    results = []
-    for (skill, id_), fits, grades in zip(tried.items(), after.fits, after.grades, strict=True):
-        asking = wanted_by[wanted == skill]
-        opened = grades[asking] > grades_before[asking]
-        gain = float((fits - before)[asking].mean())
-        if gain > 0:
-            best = asking[np.lexsort((-fits[asking], ~opened))[:EXAMPLES]]
-            advice = SkillAdvice(
-                id=id_,
-                label=entries[id_].label,
-                jobs_opened=int(opened.sum()),
-                jobs_asking=len(asking),
-                gain=round(gain, 4),
-                examples=[jobs.ids[row] for row in rows[best]],
-            )
-            results.append(advice)
-    return sorted(results, key=lambda advice: (-advice.jobs_opened, -advice.gain * advice.jobs_asking))
+        return None
+    licences = scorer.jobs.doubts.asked_for("licence")
+    qualified = profile.applicant._replace(education=EDUCATION[-1], licences=licences, lacks=frozenset())
+    scored = scorer.score([replace(profile, applicant=qualified)], allowed)
+    grades = np.where(scored.pool.valid & (scored.merits.limits == STRONG), scored.grades, 0)[0]
+    near = np.flatnonzero(grades >= max(grades.max(initial=0), FAIR))
+    best = scored.pool.rows[0, near[np.argsort(-scored.fits[0, near], kind="stable")[:NEAREST_JOBS]]]
+    ids = [scorer.jobs.ids[row] for row in best]
+    offers = offers_of(scorer, list(read_jobs(graph, ids)))
+    listed = [offers[id_] for id_ in ids if id_ in offers]
+    if not listed:
+        return None
+    return _Reach(graph, scorer, subject, profile, listed, scorer.score_jobs([profile], [each.row for each in listed]))
 
 
-def _within_reach(scorer: Scorer, profile: Profile, allowed: Mask) -> tuple[Integers, Floats, Integers]:
-    """Job rows, with their fits and grades."""
-    scored = scorer.score([profile], allowed)
-    best = scored.fits.max(initial=-np.inf, where=scored.pool.valid)  # negative if all are abroad
-    near = scored.pool.valid & (scored.fits >= best - (1 - WITHIN_REACH) * max(best, 1))
-    return scored.pool.rows[near], scored.fits[near], scored.grades[near]
+class _Tried(NamedTuple):
+    """Places among the offers: those that ask for something, and those of them that it would open."""
+
+    id: str
+    label: str
+    asking: Integers
+    opened: Integers
 
 
-def _most_missed(scorer: Scorer, profile: Profile, rows: Integers) -> dict[int, str]:
-    """Skills' ids by their rows."""
-    ids, held = [*scorer.model.embedder.catalogue.ids, *scorer.jobs.late], set(profile.skill_rows)
-    demand = Counter(skill for skill in scorer.jobs.skills_of(rows).tolist() if skill not in held)
-    return {skill: ids[skill] for skill in sorted(demand, key=lambda skill: (-demand[skill], ids[skill]))[:SHORTLIST]}
+@dataclass(frozen=True)
+class _Reach:
+    """`today` has the person's scores for the `offers`, which are the best first."""
+
+    graph: Graph
+    scorer: Scorer
+    subject: Subject
+    profile: Profile
+    offers: list[Offer]
+    today: Scored
+
+    def skills(self, k: int) -> list[SkillAdvice]:
+        """A skill opens a job that the person could apply for, and in which nothing else is missing."""
+        abilities = Abilities(self.subject.person, self.profile)
+        missing = [[need for need in abilities.needs(each.wanted) if not need.held] for each in self.offers]
+        is_last = np.array([len(own) == 1 for own in missing]) & (self.today.merits.limits[0] == STRONG)
+        pairs = (((need.id, need.label), at) for at, own in enumerate(missing) for need in own)
+        asking = map_reduce(pairs, lambda pair: pair[0], lambda pair: pair[1], np.array)
+        tried = _best([_Tried(*skill, at, at[is_last[at]]) for skill, at in asking.items() if self._are_enough(at)], k)
+        profiles = self.scorer.profiles([self.subject.with_skill(each.id) for each in tried], self.subject.extra)
+        openings = []
+        for each, profile in zip(tried, profiles, strict=True):
+            courses = courses_for_skill(self.graph, self.scorer.model.embedder, each.id)
+            openings.append(replace(self._opening("skill", each, self._scores(profile)), courses=courses))
+        return openings
+
+    def qualifications(self, k: int) -> list[SkillAdvice]:
+        """One opens a job if the match is stronger with it."""
+        openings = []
+        for requirement, asking in self._unheld():
+            applicant = _with(self.profile.applicant, requirement)
+            after = self._scores(replace(self.profile, applicant=applicant))
+            is_freed = after.merits.limits[0] > self.today.merits.limits[0]
+            opened = asking[(is_freed & (after.grades[0] > self.today.grades[0]))[asking]]
+            if len(opened) and self._are_enough(asking):
+                subjects = {
+                    each.link.id for at in opened for each in self.offers[at].wanted if not each.entry.is_general
+                }
+                courses = courses_for_qualification(self.graph, requirement.kind, requirement.value, subjects)
+                tried = _Tried(requirement.value, requirement.label, asking, opened)
+                openings.append(replace(self._opening(requirement.kind, tried, after), courses=courses))
+        return sorted(openings, key=lambda each: (-each.jobs_opened, each.id))[:k]
+
+    def _unheld(self) -> Iterator[tuple[Requirement, Integers]]:
+        """Each with the places of the offers that ask for it. A master's degree is advised only to a graduate."""
+        asked = (
+            (each, at) for at, offer in enumerate(self.offers) for each in offer.job.requirements if each.essential
+        )
+        by_value = map_reduce(asked, lambda pair: (pair[0].kind, pair[0].value))
+        applicant = self.profile.applicant
+        for key, pairs in by_value.items():
+            is_a_leap = key == ("education", "master") and applicant.education != "bachelor"
+            if _with(applicant, pairs[0][0]) != applicant and not is_a_leap:
+                yield pairs[0][0], np.array([at for _, at in pairs])
+
+    def _are_enough(self, asking: Integers) -> bool:
+        share, count = WORTH_GAINING
+        return len(asking) >= min(share * len(self.offers), count)
+
+    def _scores(self, profile: Profile) -> Scored:
+        return self.scorer.score_jobs([profile], [each.row for each in self.offers])
+
+    def _opening(self, kind: str, tried: _Tried, after: Scored) -> SkillAdvice:
+        jobs = [self.offers[at].job for at in tried.opened]
+        return SkillAdvice(
+            id=tried.id,
+            label=tried.label,
+            kind=kind,
+            jobs_opened=len(tried.opened),
+            jobs_asking=len(tried.asking),
+            gain=round(float((after.fits - self.today.fits)[0, tried.asking].mean()), 4),
+            examples=list(unique_everseen(job.name for job in jobs))[:EXAMPLES],
+            jobs=[OpenedJob(job.id, job.name, job.posting.employer) for job in jobs],
+        )
 
 
-def _with_titles(graph: Graph, skills: list[SkillAdvice]) -> list[SkillAdvice]:
-    """With the examples' distinct titles in place of their ids."""
-    titles = {job.id: job.name for job in read_jobs(graph, [id_ for skill in skills for id_ in skill.examples])}
-    return [replace(skill, examples=list(dict.fromkeys(titles[id_] for id_ in skill.examples))) for skill in skills]
+def _best(tried: Sequence[_Tried], k: int) -> list[_Tried]:
+    opening = (each for each in tried if len(each.opened))
+    return sorted(opening, key=lambda each: (-len(each.opened), -len(each.asking), each.id))[:k]
+
+
+def _with(applicant: Applicant, requirement: Requirement) -> Applicant:
+    """Unchanged if they have it, or if it is not something to study for."""
+    value = requirement.value
+    if requirement.kind == "licence":
+        gained = {value, config.LICENCES_INCLUDED.get(value, value)}
+        return applicant._replace(licences=applicant.licences | gained, lacks=applicant.lacks - gained)
+    if requirement.kind == "education" and not applicant.has_education(value):
+        return applicant._replace(education=value)
+    return applicant

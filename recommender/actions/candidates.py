@@ -7,7 +7,6 @@ import numpy as np
 from cypher.core.entities import Job, Person
 from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
-from cypher.core.local_files import fields_of
 from cypher.store.feedback import dismissers
 from cypher.store.graph import Graph
 from cypher.store.records import read_job, read_people
@@ -19,8 +18,7 @@ from models.ranking.items import Profile
 from models.ranking.lists import q_value
 from models.ranking.profiles import REFUSED, why_barred
 from models.ranking.scorer import Scorer
-from recommender.reasons.checks import barriers, check_jobs
-from recommender.reasons.match import Match
+from recommender.reasons.match import match_jobs, offers_of
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Candidate, Candidates
 from recommender.workspace import Workspace
@@ -50,22 +48,18 @@ def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> C
 def _ranked(
     scorer: Scorer, job: Job, row: int, people: dict[str, Person], profiles: list[Profile], k: int, filters: Filters
 ) -> list[Candidate]:
-    scored, entries = scorer.score_jobs(profiles, [row]), scorer.model.embedder.entries_of([job])
+    scored, offer = scorer.score_jobs(profiles, [row]), offers_of(scorer, [job])[job.id]
     listed = []
     for rank, i in enumerate(np.argsort(-scored.fits[:, 0], kind="stable")[:k].tolist(), 1):
         person, verdict = people[profiles[i].id], scored.verdict(i, 0)
-        match = Match.of(person, job, entries, verdict.is_wanted)
-        (checked,) = check_jobs(scorer.jobs, person, [job], [verdict.is_new])
+        (match,) = match_jobs(scorer, person, profiles[i], [offer], [verdict])
         listed.append(
             Candidate(
-                **fields_of(checked),
+                **match.listed("They"),
                 user=person.id,
                 rank=rank,
                 fit=q_value(scored.fits[i, 0]),
                 strength=verdict.strength,
-                reason=match.reason("They") + barriers(checked),
-                matched_skills=match.matched_labels,
-                missing_skills=match.missing_labels,
                 terms=terms_of(person, filters),
             )
         )
@@ -76,11 +70,11 @@ def _nearest(
     graph: Graph, scorer: Scorer, index: PeopleIndex, job: int, size: int, filters: Filters
 ) -> dict[str, Person]:
     allowed = eligible("User", index.table, filters)
+    sites = distances_to_job(index.table, scorer.jobs.table, job)
     if filters.radius is not None:
-        sites = distances_to_job(index.table, scorer.jobs.table, job)
         allowed &= np.any([site.are_within(filters.radius) for site in sites], axis=0)
     for user in dismissers(graph, [scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(job)]):
         if (row := index.row(user)) is not None:
             allowed[row] = False
-    rows = nearest_people(index.table, scorer.jobs.table, scorer.model.fit, job, allowed, size)
+    rows = nearest_people(index.table, scorer.jobs.table, scorer.model.fit, job, sites, allowed, size)
     return {person.id: person for person in read_people(graph, [index.ids[row] for row in rows])}

@@ -24,7 +24,9 @@ from ingest.resolving import with_known_licences
 from ingest.rows.people import UnreadableFactError, read_fact
 from ingest.values.places.gazetteer import name_of
 from recommender.actions.loading import ingest, new_id
-from recommender.subjects import home_place, known_concept
+from recommender.actions.suggesting import kind_of
+from recommender.naming import concepts_named
+from recommender.subjects import home_place
 from recommender.workspace import Workspace
 
 Typed = Sequence[tuple[str, str]]  # each a kind of fact, and its value
@@ -37,7 +39,7 @@ def add_person(workspace: Workspace, user: str, facts: Typed, skills: Sequence[s
         raise ConflictError(f"Someone is already stored as {user!r}. Choose another reference, or correct them.")
     if erased_among(workspace.graph.read, [user]):
         raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
-    concepts, (entered, home) = [known_concept(workspace, "Skill", name) for name in skills], _read(workspace, facts)
+    concepts, (entered, home) = concepts_named(workspace, "Skill", skills), _read(workspace, facts)
     ingest(workspace, Load(users=[[{"id": user}]]))
     people.correct(workspace.graph, user, concepts, [])
     _store(workspace, user, entered, [], home)
@@ -55,8 +57,9 @@ def correct(
 ) -> None:
     """Everything is checked before anything changes."""
     require(workspace.graph, "User", user)
-    kind = "Occupation" if occupations else "Skill"
-    added, removed = ([known_concept(workspace, kind, name) for name in names] for names in (add, remove))
+    added, removed = (concepts_named(workspace, kind_of(occupations), names) for names in (add, remove))
+    if strays := [each for each in removed if each.id not in workspace.knowledge().vocabulary.by_id]:
+        raise NotFoundError(f"{user!r} has no such {strays[0].kind.lower()} as {strays[0].label!r}.")
     entered, home = _read(workspace, facts)
     held = read_facts(workspace.graph.read, [user])[user].facts if forget else ()
     forgotten = [fact for each in forget for fact in _held_as(user, held, *each)]

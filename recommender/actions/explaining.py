@@ -18,8 +18,7 @@ from models.ranking.items import FEEDBACK, GOAL, KIND_NAMES, Item, Profile
 from models.ranking.lists import Ranking, q_value
 from models.ranking.profiles import why_barred
 from recommender.reasons import verdict
-from recommender.reasons.checks import barriers, check_jobs
-from recommender.reasons.match import Match
+from recommender.reasons.match import match_jobs, offers_of
 from recommender.reasons.paths import find_paths
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Checked, Contribution, Explanation
@@ -42,12 +41,15 @@ def explain(
         return []
     model, profile, allowed = scorer.model, subject.profile(scorer), subject.allowed(scorer, filters)
     jobs = _jobs(graph, job_ids)
-    rows = [row for job in jobs if (row := scorer.jobs.row(job.id)) is not None]
-    if len(rows) < len(jobs):
+    known = offers_of(scorer, jobs)
+    if any(job.id not in known for job in jobs):
         raise NotFoundError("That job is still being loaded. Try again.")
+    offers = [known[job.id] for job in jobs]
+    rows = [offer.row for offer in offers]
 
-    scored, asked = scorer.score([profile], allowed), scorer.score_jobs([profile], rows)
-    ranking, verdicts = scorer.lists(scored, verdict.LIST_LENGTH)[0], [asked.verdict(0, i) for i in range(len(rows))]
+    scored = scorer.score([profile], allowed, also=rows)
+    ranking, columns = scorer.lists(scored, verdict.LIST_LENGTH)[0], range(-len(rows), 0)
+    verdicts = [scored.verdict(0, column) for column in columns]
     game = Game(scorer, profile, rows)
     baselines, alone = game.ends()[0], game.alone()
     shap = shap_values(game) if method in ("all", "shap") else None
@@ -56,18 +58,17 @@ def explain(
         lime, intercepts = lime_values(game)
         baselines = intercepts if method == "lime" else baselines
 
-    entries, labels = model.embedder.entries_of(jobs), _labels(graph, profile)
+    labels = _labels(graph, profile)
     pool, place = set(scored.pool.rows[scored.pool.valid].tolist()), place_as_read(scorer.jobs.table, filters)
-    checks = check_jobs(scorer.jobs, subject.person, jobs, [each.is_new for each in verdicts])
+    matches = match_jobs(scorer, subject.person, profile, offers, verdicts)
     explanations = []
-    for i, (job, row) in enumerate(zip(jobs, rows, strict=True)):
-        standing, strength = _standing(ranking, row, float(asked.fits[0, i])), verdicts[i].strength
-        added = _added({name: float(values[i]) for name, values in alone.items()}, checks[i], standing.redundancy)
+    for i, (job, row, match) in enumerate(zip(jobs, rows, matches, strict=True)):
+        standing, strength = _standing(ranking, row, float(scored.fits[0, columns[i]])), verdicts[i].strength
+        added = _added({name: float(values[i]) for name, values in alone.items()}, match.checked, standing.redundancy)
         by_shap = [] if shap is None else _contributions(profile, labels, shap[:, i], added)
         by_lime = [] if lime is None else _contributions(profile, labels, lime[:, i], added)
         contributions = by_shap or by_lime
-        match = Match.of(subject.person, job, entries, verdicts[i].is_wanted)
-        joins = find_paths(graph, model.embedder, subject, job, match, credit={c.id: c.value for c in contributions})
+        paths = find_paths(graph, model.embedder, subject, job, match, credit={c.id: c.value for c in contributions})
         barred = why_barred(scorer.jobs, subject.person, profile, row)
         barrier = verdict.barrier(job, filters, barred=barred, allowed=bool(allowed[row]))
         listed_copies = (scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(row) if copy != row and copy in pool)
@@ -75,24 +76,26 @@ def explain(
         explanations.append(
             Explanation(
                 **vacancy_fields(job),
-                **fields_of(checks[i]),
+                **fields_of(match.checked),
                 user=subject.user,
                 model_version=model.version,
                 rank=standing.rank,
                 q_value=standing.q_value,
                 strength=strength,
-                sentence=verdict.sentence(job, strength, match.reason() + barriers(checks[i]), contributions),
-                why_not=barrier or verdict.shortfall(standing, match, checks[i].distance_km, contributions),
+                sentence=f"{job.name} is a {strength} match. {match.reason()}",
+                why_not=barrier or verdict.shortfall(standing, match, contributions),
+                needs=match.main_needs,
                 matched_skills=match.matched,
-                related_skills=joins.related,
+                related_skills=match.related,
                 missing_skills=match.missing_labels,
-                paths=joins.paths,
+                paths=paths,
                 terms=terms_of(job, filters),
                 method=method,
                 baseline=round(float(baselines[i]), DECIMALS),
                 contributions=contributions,
                 lime=by_lime if method == "all" else [],
                 place=place,
+                notes=subject.notes,
             )
         )
     return explanations

@@ -8,16 +8,15 @@ import orjson
 
 from cypher.core import entities
 from cypher.core.filters import NO_FILTERS, Filters, check_k
-from cypher.core.local_files import fields_of
 from cypher.store.graph import Graph
 from cypher.store.rankings import Ranked
 from cypher.store.records import read_ids, read_jobs
 from cypher.store.served import Served, log_ranking
 from models.cluster import ranker
+from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
 from models.write_back import people_in_batches, rank_profiles
-from recommender.reasons.checks import barriers, check_jobs
-from recommender.reasons.match import Match
+from recommender.reasons.match import match_jobs, offers_of
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Recommendation, Recommendations
 from recommender.subjects import NO_HOME, Person, resolve
@@ -28,8 +27,9 @@ def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filte
     check_k(k)
     scorer, subject = workspace.scorer(), resolve(workspace, person)
     subject.check_home(filters)
-    rankings = rank_profiles(scorer, [subject.profile(scorer)], k, filters)
-    result = _describe(workspace.graph, scorer, [subject.person], rankings, filters)[0]
+    profiles = [subject.profile(scorer)]
+    rankings = rank_profiles(scorer, profiles, k, filters)
+    result = _describe(workspace.graph, scorer, [subject.person], profiles, rankings, filters)[0]
     return replace(result, notes=subject.notes + result.notes)
 
 
@@ -58,38 +58,38 @@ def recommend_all(workspace: Workspace, k: int, filters: Filters, ray: str | Non
     graph, scorer = workspace.graph, workspace.scorer()
     to_rank, to_describe = tee(people_in_batches(graph, read_ids(graph, "User")))
     for rankings, people in zip(ranker(ray)(scorer, to_rank, k, filters), to_describe, strict=True):
-        yield from _describe(graph, scorer, people, rankings, filters)
+        yield from _describe(graph, scorer, people, scorer.profiles(people), rankings, filters)
 
 
 def _describe(
-    graph: Graph, scorer: Scorer, people: Sequence[entities.Person], rankings: Sequence[Ranked], filters: Filters
+    graph: Graph,
+    scorer: Scorer,
+    people: Sequence[entities.Person],
+    profiles: Sequence[Profile],
+    rankings: Sequence[Ranked],
+    filters: Filters,
 ) -> list[Recommendations]:
     """Rankings with their titles, reasons and terms."""
     jobs = {job.id: job for job in read_jobs(graph, [id_ for ranked in rankings for id_ in ranked.jobs])}
     model, place = scorer.model, place_as_read(scorer.jobs.table, filters)
-    entries = model.embedder.entries_of(jobs.values())
+    offers = offers_of(scorer, list(jobs.values()))
     terms = {job.id: terms_of(job, filters) for job in jobs.values()}
     vacancies = {job.id: vacancy_fields(job) for job in jobs.values()}
     results = []
-    for person, ranked in zip(people, rankings, strict=True):
-        listed: list[Recommendation] = []
-        own = [jobs[id_] for id_ in ranked.jobs]
-        checks = check_jobs(scorer.jobs, person, own, [verdict.is_new for verdict in ranked.verdicts])
-        for job, q_value, verdict, checked in zip(own, ranked.q_values, ranked.verdicts, checks, strict=True):
-            match = Match.of(person, job, entries, verdict.is_wanted)
-            listed.append(
-                Recommendation(
-                    **vacancies[job.id],
-                    **fields_of(checked),
-                    rank=len(listed) + 1,
-                    q_value=q_value,
-                    strength=verdict.strength,
-                    reason=match.reason() + barriers(checked),
-                    matched_skills=match.matched_labels,
-                    missing_skills=match.missing_labels,
-                    terms=terms[job.id],
-                )
+    for person, profile, ranked in zip(people, profiles, rankings, strict=True):
+        matches = match_jobs(scorer, person, profile, [offers[id_] for id_ in ranked.jobs], ranked.verdicts)
+        places = zip(ranked.jobs, ranked.q_values, ranked.verdicts, matches, strict=True)
+        listed = [
+            Recommendation(
+                **vacancies[id_],
+                **match.listed(),
+                rank=rank,
+                q_value=q_value,
+                strength=verdict.strength,
+                terms=terms[id_],
             )
+            for rank, (id_, q_value, verdict, match) in enumerate(places, 1)
+        ]
         results.append(
             Recommendations(person.id or None, model.version, listed, _notes(person, ranked, listed, filters), place)
         )

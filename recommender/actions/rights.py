@@ -10,7 +10,7 @@ from cypher.store.records import require
 from models.serving import MODEL_FILE
 from recommender.workspace import Workspace
 
-_IMPERSONAL_FILES = (MODEL_FILE, "Job", "edges")
+_IMPERSONAL_FILES = (MODEL_FILE, "Job", "edges", "linker")
 
 
 def export(workspace: Workspace, user: str) -> Row:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cypher.core.filters import Filters
-from recommender.cli import show
+from recommender.cli import show, show_advice
 from recommender.cli.common import (
     FILE,
     command,
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 person_options = options(
     click.option("--user", metavar="ID", help="A stored person."),
-    click.option("--skills", metavar='"A, B"', help="Skills, as ids or labels."),
+    click.option("--skills", metavar='"A, B"', help="Skills, as ids, labels or everyday words."),
     click.option("--cv", type=FILE, help="A CV, which is not stored."),
     click.option(
         "--with-skill", multiple=True, metavar="SKILL", help="Try this skill as if it were learnt. Repeatable."
@@ -113,9 +113,9 @@ def explain(job: str, method: str, html: Path | None, **given: Any) -> None:
 @k_option()
 @job_filters
 def advise(target: str | None, k: int, **given: Any) -> None:
-    """Skills to learn next, and career steps."""
+    """The skills and qualifications that would open jobs, and career steps."""
     person = _person(given)
-    emit(connect().advise(person, target, k, Filters(**given)), show.advice)
+    emit(connect().advise(person, target, k, Filters(**given)), show_advice.advice)
 
 
 @command()
@@ -126,4 +126,14 @@ def extract(file: Path, job: bool) -> None:
     emit(connect().extract(file, job=job), show.profile)
 
 
-COMMANDS = [recommend, candidates, explain, advise, extract]
+@command()
+@click.argument("words", nargs=-1, required=True)
+@click.option("--occupations", is_flag=True, help="Suggest occupations, and not skills.")
+@k_option(8)
+def suggest(words: tuple[str, ...], occupations: bool, k: int) -> None:
+    """The skills or occupations that some WORDS may mean."""
+    found = connect().suggest(" ".join(words), k, occupations=occupations)
+    emit(found, "\n".join(each.label for each in found) or "Nothing is like that.")
+
+
+COMMANDS = [recommend, candidates, explain, advise, extract, suggest]

@@ -50,6 +50,7 @@ def demo() -> None:
 @click.option(
     "--licences", type=FILE, multiple=True, help="Your own licences, their names, and the jobs that need them."
 )
+@click.option("--courses", type=FILE, multiple=True, help="Courses that advice may name, and what each teaches.")
 @click.option("--keep", multiple=True, metavar="HEADER", help="Keep this further column of each job. Repeatable.")
 @click.option(
     "--column", "columns", multiple=True, metavar="FIELD=HEADER", callback=pairs, help="Say which column holds a field."
@@ -67,8 +68,8 @@ def demo() -> None:
 @ray_option
 def ingest(folder: Path | None, **given: Any) -> None:
     """Add or update the taxonomy, people and jobs. FOLDER holds cvs.json, skills.json and jvs.json."""
-    if not (folder or any(given[name] for name in ("esco", "skills", "licences", "users", "jobs"))):
-        raise click.UsageError("Give a FOLDER, or --esco, --skills, --licences, --users or --jobs.")
+    if not (folder or any(given[name] for name in ("esco", "skills", "licences", "courses", "users", "jobs"))):
+        raise click.UsageError("Give a FOLDER, or --esco, --skills, --licences, --courses, --users or --jobs.")
     from recommender.actions import overview
 
     kg = connect(own_settings())

@@ -10,11 +10,11 @@ from more_itertools import map_reduce
 
 from recommender.cli.common import printable
 from recommender.results import (
-    Advice,
     Candidates,
     Checked,
     Explanation,
     GraphPath,
+    Need,
     ProfileView,
     Recommendations,
     Requirement,
@@ -62,8 +62,8 @@ def some(labels: Sequence[str], most: int = 4) -> str:
     return f"{shown} (+{len(labels) - most} more)" if len(labels) > most else shown
 
 
-def _lines(*lines: str | None) -> str:
-    return "\n".join(filter(None, lines))
+def lines(*texts: str | None) -> str:
+    return "\n".join(filter(None, texts))
 
 
 def about(job: Vacancy, terms: Terms, checked: Checked | None = None) -> str:
@@ -71,12 +71,12 @@ def about(job: Vacancy, terms: Terms, checked: Checked | None = None) -> str:
     facts = ", ".join([job.job, *terms.words, *(checked.distance_words if checked else ()), *job.posting_words])
     kept = (f"{header}: {_short(text)}" for header, text in job.kept.items())
     asks = f"Asks: {'; '.join(job.asks)}" if job.asks else None
-    return _lines(job.title, job.employer, facts, *kept, _checks(checked) if checked else asks)
+    return lines(job.title, job.employer, facts, *kept, _checks(checked) if checked else asks)
 
 
 def _checks(checked: Checked) -> str:
     by_status = map_reduce(checked.checks, lambda check: check.status_name, lambda check: check.words, "; ".join)
-    return _lines(*(f"{status}: {words}" for status, words in by_status.items()))
+    return lines(*(f"{status}: {words}" for status, words in by_status.items()))
 
 
 def _short(text: str) -> str:
@@ -110,12 +110,12 @@ def recommendations(result: Recommendations) -> None:
                 about(r, r.terms, r),
                 f"{r.q_value:.3f}",
                 (r.strength, _COLOURS[r.strength]),
-                some(r.matched_skills),
+                r.reason,
                 some(r.missing_skills),
             )
             for r in result.recommendations
         ]
-        table(["#", "Job", "Q-value", "Match", "Matched skills", "Missing skills"], rows, spaced=True)
+        table(["#", "Job", "Q-value", "Match", "Why", "Missing skills"], rows, spaced=True)
     for job in result.recommendations:
         way_to_apply(job, f"{job.rank}. ")
     for note in result.notes:
@@ -130,7 +130,7 @@ def candidates(result: Candidates) -> None:
     rows = [
         (
             c.rank,
-            _lines(c.user, ", ".join([*c.terms.words, *c.distance_words]), _checks(c)),
+            lines(c.user, ", ".join([*c.terms.words, *c.distance_words]), _checks(c)),
             f"{c.fit:.3f}",
             (c.strength, _COLOURS[c.strength]),
             c.reason,
@@ -171,16 +171,19 @@ def explanation(result: Explanation) -> None:
         )
     if preferred := [each.label for each in result.requirements if not each.essential]:
         line(f"Preferred: {'; '.join(preferred)}")
-    rows: list[tuple[Cell, ...]] = [(("matched", "green"), s.label, s.evidence) for s in result.matched_skills]
-    rows += [
-        (("related", "yellow"), f"{r.wanted} (you have: {r.held.label})", r.held.evidence)
-        for r in result.related_skills
-    ]
-    table(["", "Skill", "From the CV"], [*rows, (("missing", "red"), some(result.missing_skills, 10), None)])
+    if result.needs:
+        table(["", "Skill", "The advert asks", "The CV shows"], map(_need, result.needs))
+    for note in result.notes:
+        line(note, "yellow")
     for path in result.paths:
         line(f"  {path_text(path)}")
     if result.contributions:
         _contributions(result)
+
+
+def _need(need: Need) -> list[Cell]:
+    shown = need.held.evidence if need.held and need.status != "occupation" else None
+    return [(need.status_name, "green" if need.held else "red"), need.label, need.asks, lines(need.answer, shown)]
 
 
 def _contributions(result: Explanation) -> None:
@@ -194,23 +197,6 @@ def _contributions(result: Explanation) -> None:
         for row, contribution in zip(rows, shown, strict=True):
             row.append(lime.get((contribution.kind, contribution.id)))
     table(headers, rows)
-
-
-def advice(result: Advice) -> None:
-    place(result.place)
-    if result.skills:
-        rows = [(s.label, s.jobs_opened, s.jobs_asking, f"{s.gain:+.3f}", "; ".join(s.examples)) for s in result.skills]
-        table(["Skill to learn", "Jobs opened", "Near jobs that ask", "Gain in fit", "Such as"], rows)
-        line("A job is opened when its match moves up, from weak to fair or from fair to strong.", "dim")
-    else:
-        line("No single skill would improve these matches.")
-    if result.start:
-        inferred = " (inferred from skills)" if result.start.inferred else ""
-        line(f"Route from {result.start.label}{inferred}", "bold")
-        steps = [
-            (n, step.label, step.open_jobs, some(step.skills_to_gain, 5)) for n, step in enumerate(result.route, 1)
-        ]
-        table(["Step", "Occupation", "Open jobs", "Skills to gain"], steps)
 
 
 def profile(result: ProfileView) -> None:
@@ -244,6 +230,8 @@ def summary(result: Summary) -> None:
     for text, count in facts.items():
         if count:
             line(f"{text}: {count:,}")
+    if result.read_as:
+        line(f"Read by meaning: {some([f'{name} as {label}' for name, label in result.read_as.items()], 20)}")
     for warning in result.warnings[:20]:
         line(warning, "yellow")
     if len(result.warnings) > 20:

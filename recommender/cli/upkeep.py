@@ -92,7 +92,7 @@ def add_user(id_: str, skills: tuple[str, ...], **facts: tuple[str, ...]) -> Non
     kg = connect(own_settings())
     stored_as = kg.add_user(id_, _typed(facts), skills)
     emit(kg.profile(stored_as), show.profile)
-    say(f"Stored as {stored_as}.")
+    say(" ".join([f"Stored as {stored_as}.", *kg.readings(skills)]))
 
 
 @command("correct", user)
@@ -114,8 +114,10 @@ def correct(
     if not (add or remove or forget or _typed(facts)):
         raise click.UsageError("Give --add, --remove, --forget, or a fact such as --role.")
     forgotten = [(kind.replace("-", "_"), value) for kind, _, value in (each.partition("=") for each in forget)]
-    connect().correct(id_, add, remove, occupations=occupations, facts=_typed(facts), forget=forgotten)
-    emit({"user": id_, "added": add, "removed": remove}, f"{id_} is corrected.")
+    kg = connect()
+    kg.correct(id_, add, remove, occupations=occupations, facts=_typed(facts), forget=forgotten)
+    notes = kg.readings([*add, *remove], occupations=occupations)
+    emit({"user": id_, "added": add, "removed": remove, "notes": notes}, " ".join([f"{id_} is corrected.", *notes]))
 
 
 @command("export", user)

@@ -6,7 +6,8 @@ import numpy as np
 
 from cypher.core.entities import Job, Person
 from cypher.core.facts import MOST_YEARS
-from models.ranking.checks import CHECKS, STEP_DOWN, Applicant, applicant_of, asks_of
+from models.ranking import config
+from models.ranking.checks import CHECKS, STEP_DOWN, Applicant, Outcome, applicant_of, asks_of, required_of
 from models.ranking.doubts import pays_too_little
 from models.ranking.index import JobIndex
 from recommender.reasons.vacancy import pay_in_words
@@ -23,7 +24,9 @@ def check_jobs(index: JobIndex, person: Person, jobs: Sequence[Job], is_new: Seq
         checks = [*_requirements(job, applicant, is_new[i]), *_hours(job, applicant)]
         if too_little[i]:
             wanted = pay_in_words(person.conditions.pay)
-            checks.append(Check("pay", f"pay of {pay_in_words(job.conditions.pay)}", "unmet", f"wants {wanted}"))
+            checks.append(
+                Check("pay", f"pay of {pay_in_words(job.conditions.pay)}", "unmet", f"wants {wanted}", is_decisive=True)
+            )
         if measured.is_abroad[i]:
             checks.append(_abroad(job, person))
         elif measured.is_unplaced[i]:
@@ -39,7 +42,7 @@ def check_jobs(index: JobIndex, person: Person, jobs: Sequence[Job], is_new: Seq
 def _requirements(job: Job, applicant: Applicant, is_new: bool) -> Iterator[Check]:
     applicant = applicant.starting_anew() if is_new else applicant
     for check in CHECKS:
-        required = [each for each in job.requirements if each.essential and each.kind == check.kind]
+        required = required_of(job, check.kind)
         if not required or check is STEP_DOWN:
             continue
         asks = asks_of(job, check.kind)
@@ -53,7 +56,7 @@ def _requirements(job: Job, applicant: Applicant, is_new: bool) -> Iterator[Chec
             note = _held(check.kind, applicant, is_new) if outcome.doubt else None
             if check.kind == "level" and STEP_DOWN.judge(ask, applicant).doubt:
                 note = f"a step down from {applicant.level}"
-            yield Check(check.kind, words, outcome.status, note, requirement.evidence or None)
+            yield Check(check.kind, words, outcome.status, note, requirement.evidence or None, _decides(outcome))
 
 
 def _held(kind: str, applicant: Applicant, is_new: bool) -> str | None:
@@ -71,9 +74,9 @@ def _held(kind: str, applicant: Applicant, is_new: bool) -> str | None:
 def _hours(job: Job, applicant: Applicant) -> Iterator[Check]:
     if applicant.hours:
         check, (ask,) = next(each for each in CHECKS if each.kind == "hours"), asks_of(job, "hours")
-        status = check.judge(ask, applicant).status
-        note = None if status == "met" else f"wants {applicant.hours}"
-        yield Check("hours", ask.value or "hours not stated", status, note)
+        outcome = check.judge(ask, applicant)
+        note = None if outcome.status == "met" else f"wants {applicant.hours}"
+        yield Check("hours", ask.value or "hours not stated", outcome.status, note, is_decisive=_decides(outcome))
 
 
 def _abroad(job: Job, person: Person) -> Check:
@@ -82,10 +85,8 @@ def _abroad(job: Job, person: Person) -> Check:
     asks, home = f"living in {' or '.join(areas)}", person.conditions.place
     if person.would_move:
         return Check("place", asks, "unknown", "would move")
-    return Check("place", asks, "unmet", f"lives in {home.name}")
+    return Check("place", asks, "unmet", f"lives in {home.name}", is_decisive=True)
 
 
-def barriers(checked: Checked) -> str:
-    """A sentence, or nothing."""
-    unmet = [check.words for check in checked.checks if check.status == "unmet"]
-    return f" Not met: {'; '.join(unmet)}." if unmet else ""
+def _decides(outcome: Outcome) -> bool:
+    return outcome.doubt >= config.UNSTATED

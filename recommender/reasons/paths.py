@@ -1,14 +1,13 @@
 """The paths in the graph that join a person to a job."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
 
 from cypher.core.entities import Job
 from cypher.store.graph import Graph
 from cypher.store.neighbourhood import bridges
 from models.ranking.embedder import Embedder
-from recommender.reasons.match import Match, found
-from recommender.results import GraphPath, Node, Related, Relation
+from recommender.reasons.match import Match
+from recommender.results import GraphPath, Node, Relation
 from recommender.subjects import Subject
 
 PATHS_OF_A_KIND = 3
@@ -16,14 +15,9 @@ RELATED_FROM = 0.55  # the cosine of two skills in the model; ESCO's groups alon
 SHARED, RELATED, OCCUPATION = "shared skill", "related skill", "occupation"
 
 
-class Joins(NamedTuple):
-    paths: list[GraphPath]
-    related: list[Related]
-
-
 def find_paths(
     graph: Graph, embedder: Embedder, subject: Subject, job: Job, match: Match, credit: Mapping[str, float]
-) -> Joins:
+) -> list[GraphPath]:
     """Those through the items with the most `credit` come first."""
     person = subject.person
     entries = embedder.entries_of([job, person], subject.extra)
@@ -38,11 +32,10 @@ def find_paths(
     if match.occupation:
         paths.append(path(OCCUPATION, [Node(match.occupation.id, match.occupation.label, "Occupation")]))
     shared = {skill.id for skill in match.matched}
-    others = {link.id: link for link in person.skills if link.id in entries and link.id not in shared}
     for bridge in bridges(
         graph,
-        held=list(others),
-        wanted=list(match.missing),
+        held=[link.id for link in person.skills if link.id in entries and link.id not in shared],
+        wanted=[link.id for link in job.skills if link.id in entries and link.id not in shared],
         own_occupations=[link.id for link in person.occupations],
         job_occupations=[link.id for link in job.occupations],
     ):
@@ -51,9 +44,5 @@ def find_paths(
             paths.append(path(bridge.kind, nodes, [Relation(*relation) for relation in bridge.relations]))
     paths.sort(key=lambda path: (-credit.get(path.nodes[1].id, 0), len(path.nodes)))
 
-    by_kind = {kind: [path for path in paths if path.kind == kind] for kind in (SHARED, RELATED, OCCUPATION)}
-    related: dict[str, Related] = {}
-    for through in by_kind[RELATED]:
-        held, wanted = through.nodes[1], through.nodes[-2]
-        related.setdefault(wanted.id, Related(wanted.label, found(others[held.id], entries)))
-    return Joins([path for some in by_kind.values() for path in some[:PATHS_OF_A_KIND]], list(related.values()))
+    by_kind = ([path for path in paths if path.kind == kind] for kind in (SHARED, RELATED, OCCUPATION))
+    return [path for some in by_kind for path in some[:PATHS_OF_A_KIND]]

@@ -1,4 +1,4 @@
-"""The sentences of an explanation: how good a match a job is, and why it is not higher."""
+"""Why a job is not offered, or is not higher in the list."""
 
 from collections.abc import Sequence
 from datetime import date
@@ -8,7 +8,7 @@ from cypher.core.entities import Job
 from cypher.core.filters import Filters
 from models.ranking.config import COMMUTE_KM, POOL
 from models.ranking.profiles import REFUSED
-from recommender.reasons.match import NAMED_SKILLS, Match, in_words
+from recommender.reasons.match import Match, in_words
 from recommender.results import Contribution
 
 LIST_LENGTH = 100  # how far down a job's place is looked for
@@ -33,13 +33,6 @@ class Standing(NamedTuple):
     best: float | None
 
 
-def sentence(job: Job, strength: str, reason: str, contributions: Sequence[Contribution]) -> str:
-    text = f"{job.name} is a {strength} match. {reason}"
-    if most := [c.label for c in contributions if c.value > 0 and c.kind not in _NOT_THEIRS][:NAMED_SKILLS]:
-        text += f" What counts most in your profile is {in_words(most)}."
-    return text
-
-
 def barrier(job: Job, filters: Filters, *, barred: str | None, allowed: bool) -> str | None:
     if not job.open:
         return "It is not offered because it is closed."
@@ -54,20 +47,20 @@ def stands_in(copy: str | None) -> str | None:
     return f"It is the same advert as {copy}, which takes its place in the list." if copy else None
 
 
-def shortfall(standing: Standing, match: Match, km: float | None, contributions: Sequence[Contribution]) -> str | None:
+def shortfall(standing: Standing, match: Match, contributions: Sequence[Contribution]) -> str | None:
     rank, q, redundancy, best = standing
     if best is None or (rank is not None and rank <= TOP_PLACES):
         return None
     where = f"is not among your {LIST_LENGTH} best" if rank is None else f"comes at place {rank}"
     if q > best:
         return f"It {where}: a rough first search did not put it among the {POOL} jobs that were scored."
-    parts = [f"It {where}, with {q:.2f} against {best:.2f} for your best match."]
+    parts = [f"It {where}."]
     if redundancy < NOTABLE_REDUNDANCY:
         parts.append("It is much like a job above it.")
-    if km is not None and km > COMMUTE_KM:
-        parts.append(f"It is {km:,.0f} km from your home.")
-    if match.missing:
-        parts.append(f"It asks for {in_words(match.missing_labels[:NAMED_SKILLS])}, which you do not list.")
+    if (match.checked.distance_km or 0) > COMMUTE_KM:
+        parts.append("Nearer jobs count for more.")
+    if match.missing_labels:
+        parts.append(f"It asks for {in_words(match.missing_labels)}, which you do not list.")
     drags = [c for c in reversed(contributions) if c.value < NOTABLE_DRAG]
     if checks := [c.label for c in drags if c.kind == "check"]:
         parts.append(f"It loses for {'; '.join(checks)}.")

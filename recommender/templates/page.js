@@ -1,1 +1,27 @@
 for (const button of document.querySelectorAll("[data-print]")) button.addEventListener("click", () => window.print());
+
+// The browser filters a datalist by the typed text, which would hide suggestions by meaning. So each option
+// carries that text as its label.
+for (const [number, input] of document.querySelectorAll("input[data-suggest]").entries()) {
+  const list = Object.assign(document.createElement("datalist"), { id: `suggestions-${number}` });
+  input.after(list);
+  input.setAttribute("list", list.id);
+  let waiting;
+  input.addEventListener("input", () => {
+    clearTimeout(waiting);
+    waiting = setTimeout(() => suggest(input, list), 150);
+  });
+}
+
+async function suggest(input, list) {
+  const typed = input.value.trim();
+  const query = new URLSearchParams({ q: typed, occupations: input.dataset.suggest === "occupation" });
+  const answer = typed.length > 1 ? await fetch(`${location.origin}/api/suggest?${query}`) : null;
+  const found = answer?.ok ? await answer.json() : [];
+  if (input.value.trim() !== typed) return;
+  const option = ({ label }) => {
+    const hasText = label.toLowerCase().includes(typed.toLowerCase());
+    return new Option(hasText ? label : `${label} (for “${typed}”)`, label);
+  };
+  list.replaceChildren(...found.map(option));
+}

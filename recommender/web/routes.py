@@ -1,5 +1,6 @@
 """The HTTP API. Ids go in the query or the body, since they may hold any character."""
 
+import dataclasses
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Form, Query, UploadFile
@@ -14,6 +15,7 @@ from recommender.results import (
     Advice,
     Candidates,
     Explanation,
+    Found,
     JobSearch,
     JobView,
     ProfileView,
@@ -118,8 +120,14 @@ def explain(
 def advise(
     kg: KG, user: Id, filters: Filtering, target: Annotated[str, Query(max_length=300)] = "", k: K = 5
 ) -> Advice:
-    """Skills to learn, and the steps towards a target occupation."""
+    """The skills and qualifications that would open jobs, and the steps towards a target occupation."""
     return kg.advise(user, target, k, filters)
+
+
+@router.get("/suggest")
+def suggest(kg: KG, q: Search, occupations: bool = False, k: K = 8) -> list[Found]:
+    """The skills, or the occupations, that some typed words may mean or begin."""
+    return kg.suggest(q, k, occupations=occupations)
 
 
 @router.post("/extract")
@@ -155,7 +163,8 @@ def profile(kg: KG, user: Id) -> ProfileView:
 @router.post("/user")
 def add_user(kg: KG, person: NewPerson) -> ProfileView:
     """Enter a person who has no CV. Without `user`, they get a random id."""
-    return kg.profile(kg.add_user(person.user, _pairs(person.facts), person.skills))
+    stored_as = kg.add_user(person.user, _pairs(person.facts), person.skills)
+    return dataclasses.replace(kg.profile(stored_as), notes=kg.readings(person.skills))
 
 
 @router.patch("/user")
@@ -163,7 +172,8 @@ def correct(kg: KG, user: Id, correction: Correction) -> ProfileView:
     """Add or remove skills and facts by hand. Later loads keep the correction."""
     facts, forget = _pairs(correction.facts), _pairs(correction.forget)
     kg.correct(user, correction.add, correction.remove, occupations=correction.occupations, facts=facts, forget=forget)
-    return kg.profile(user)
+    notes = kg.readings([*correction.add, *correction.remove], occupations=correction.occupations)
+    return dataclasses.replace(kg.profile(user), notes=notes)
 
 
 @router.delete("/user", status_code=204)

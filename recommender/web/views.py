@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict
 from importlib.resources import files
 from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Query, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
@@ -73,7 +74,16 @@ def fact(kg: KG, user: Field, back: Field, kind: Field = "", value: Field = "", 
 
 
 @router.get("/person")
-def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, with_skill: Tried = ()) -> HTMLResponse:
+def person(
+    request: Request,
+    kg: KG,
+    user: Id,
+    filters: Filtering,
+    k: K = 10,
+    with_skill: Tried = (),
+    added_skill: Search = "",
+    added_occupation: Search = "",
+) -> HTMLResponse:
     view, profile = _view(user, filters, with_skill), kg.profile(user)
     result, advice, before, problem = None, None, {}, None
     try:
@@ -89,6 +99,10 @@ def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, wi
         view=view,
         profile=profile,
         kinds=FACT_NAMES,
+        readings={
+            "Skill": kg.readings([added_skill] if added_skill else []),
+            "Occupation": kg.readings([added_occupation] if added_occupation else [], occupations=True),
+        },
         result=result,
         advice=advice,
         before=before,
@@ -99,10 +113,16 @@ def person(request: Request, kg: KG, user: Id, filters: Filtering, k: K = 10, wi
 
 @router.post("/correct")
 def correct(
-    kg: KG, user: Field, back: Field, add: Field = "", remove: Field = "", occupations: Annotated[bool, Form()] = False
+    kg: KG,
+    user: Field,
+    back: Field,
+    add: Annotated[str, Form(max_length=200)] = "",
+    remove: Field = "",
+    occupations: Annotated[bool, Form()] = False,
 ) -> RedirectResponse:
     kg.correct(user, [add] if add else [], [remove] if remove else [], occupations=occupations)
-    return _back(back, "skills")
+    kind = "occupation" if occupations else "skill"
+    return _back(f"{back}&{urlencode({f'added_{kind}': add})}" if add else back, f"{kind}s")
 
 
 @router.post("/feedback")
@@ -141,6 +161,7 @@ def plan(request: Request, kg: KG, user: Id, filters: Filtering, target: Search 
         view=_view(user, filters, ()),
         result=result,
         advice=advice,
+        advised=SKILLS_ADVISED,
         target=target,
         problem=problem,
     )

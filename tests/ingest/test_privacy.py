@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ingest.languages.english_cvs import TRADE_NAMES
-from ingest.parsing.cv.private import examples
+from ingest.parsing.examples import read_examples
 from tests.ingest.reading import linked_cv
 
 with Path(__file__).with_name("statements.tsv").open(encoding="utf-8") as file:
@@ -41,7 +41,7 @@ def cv(top="Firstname Lastname", statement=None, place=0, bullet=""):
 
 def test_the_statements_are_many_and_none_is_an_example_that_the_judge_learns_from():
     assert len(PRIVATE) >= 100
-    assert not {*PRIVATE, *DUTIES} & set(examples()[0])
+    assert not {*PRIVATE, *DUTIES} & set(read_examples("english_statements.tsv", "private")[0])
 
 
 def test_no_private_statement_leaves_a_trace(linker):

@@ -4,21 +4,17 @@ A few forms are private whatever they say. The rest are judged by kernel ridge r
 `english_statements.tsv`, over the encoder's vector and some marks of grammar.
 """
 
-import csv
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from cypher.core.vectors import Floats
 from ingest.languages import english, english_cvs
+from ingest.parsing.examples import likeness, read_examples, ridge_weights
 
-SHARPNESS = 2.0  # of the kernel over cosines
 MARKS_WEIGHT = 0.25
-RIDGE = 0.6
 # A statement is private above these, on a scale from work, at -1, to private, at 1.
 ON_A_SENSITIVE_TOPIC = -0.3
 IN_THE_FIRST_PERSON = -0.05
@@ -26,7 +22,6 @@ DONE_FOR_OTHERS = 0.2
 OTHERWISE = 0.15
 LISTED_LENIENCE = 0.3  # added for what is likely to name skills or qualifications
 LABEL_WORDS = 4
-EXAMPLES = Path(english_cvs.__file__).with_name("english_statements.tsv")
 
 
 def is_plainly_private(text: str) -> bool:
@@ -44,13 +39,6 @@ def is_private_title(title: str) -> bool:
     words = [word for word in title.lower().split() if word not in english_cvs.COMMON_WORDS]
     is_no_job = not english_cvs.NO_JOB_NOUNS.isdisjoint(words[-1:]) and bool(english_cvs.SENSITIVE.search(title))
     return is_plainly_private(title) or is_no_job or english_cvs.KINDS_OF_PEOPLE.issuperset(words)
-
-
-@cache
-def examples() -> tuple[list[str], list[bool]]:
-    with EXAMPLES.open(encoding="utf-8") as file:
-        rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
-    return [row["statement"] for row in rows], [row["kind"] == "private" for row in rows]
 
 
 def starts_with_a_duty(text: str) -> bool:
@@ -110,14 +98,13 @@ class Privacy:
     @classmethod
     def fit(cls, encode: Callable[[Sequence[str]], Floats]) -> "Privacy":
         """`encode` is given only the examples, and may cache them."""
-        texts, is_private = examples()
+        texts, is_private = read_examples("english_statements.tsv", "private")
         vectors, marks = encode(texts), np.array([_Marks.of(text).features for text in texts], np.float32)
-        kernel = cls(vectors, marks, vectors[:0])._kernel(vectors, marks) + RIDGE * np.eye(len(texts))
-        return cls(vectors, marks, np.linalg.solve(kernel, np.where(is_private, 1.0, -1.0)).astype(np.float32))
+        kernel = cls(vectors, marks, vectors[:0])._kernel(vectors, marks)
+        return cls(vectors, marks, ridge_weights(kernel, is_private))
 
     def _kernel(self, vectors: Floats, marks: Floats) -> Floats:
-        likeness = np.exp(SHARPNESS * (vectors @ self.vectors.T - 1))
-        return np.asarray(likeness * (1 + MARKS_WEIGHT * marks @ self.marks.T))
+        return np.asarray(likeness(vectors, self.vectors) * (1 + MARKS_WEIGHT * marks @ self.marks.T))
 
     def among(self, texts: Sequence[str], vectors: Floats, listed: Container[str] = ()) -> set[str]:
         """Those that are private. The `listed` ones are likely to name skills or qualifications."""
