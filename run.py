@@ -6,23 +6,36 @@ python run.py test     the tests; further arguments go to pytest
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
+VERSION = (ROOT / ".python-version").read_text().strip()
 PYTHON = ROOT / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def is_the_wanted(python):
+    """Whether this command runs the version in .python-version."""
+    check = f"import sys; sys.exit(not sys.version.startswith('{VERSION}.'))"
+    return bool(shutil.which(python[0])) and not subprocess.run([*python, "-c", check], capture_output=True).returncode
 
 
 def make_environment():
     """Never over one that works: its Python may be the one that is running this."""
-    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
-        venv.create(ROOT / ".venv", with_pip=True, symlinks=os.name == "posix")
+    if is_the_wanted([PYTHON]) and not subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode:
+        return
+    candidates = ([sys.executable], [f"python{VERSION}"], ["py", f"-{VERSION}"])
+    python = next(filter(is_the_wanted, candidates), None)
+    if python is None:
+        sys.exit(f"careerkg needs Python {VERSION}, for which its libraries are built. Install it, and run this again.")
+    if subprocess.call([*python, "-m", "venv", "--clear", ROOT / ".venv"]):
+        sys.exit("The environment could not be made; Python's message is above.")
 
 
 def install(extras):
-    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest() + extras
+    wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes()).hexdigest() + VERSION + extras
     stamp = ROOT / ".venv" / "installed"
     if stamp.exists() and stamp.read_text().startswith(wanted):
         return
@@ -34,8 +47,6 @@ def install(extras):
 
 
 def main(arguments):
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("careerkg needs Python 3.11 or later.")
     if arguments[:1] == ["test"]:
         install("[dev]")
         return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=2", *arguments[1:]], cwd=ROOT)

@@ -32,7 +32,7 @@ class Knowledge:
         self.encoder = choose_encoder(state.encoder)
         self.taxonomy = state.taxonomy
 
-    def current(self) -> "Knowledge":
+    def current(self) -> Knowledge:
         old, new = self._state, self._graph.state()
         if (old.uuid, old.taxonomy, old.invented, old.encoder) == (new.uuid, new.taxonomy, new.invented, new.encoder):
             return self
@@ -58,14 +58,14 @@ class Knowledge:
         bundle = self._files.get("edges", self._token, build)
         names = bundle.document["names"]
         flat = [names[number] for number in bundle.arrays["edges"].tolist()]
-        return list(map(Edge, flat[::3], flat[1::3], flat[2::3]))
+        return list(map(Edge, flat[::3], flat[1::3], flat[2::3], strict=True))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(self.concepts, self.encoder)
 
     @cached_property
-    def linker(self) -> "Linker":
+    def linker(self) -> Linker:
         from ingest.linking.linker import Linker  # most commands read no text
         from ingest.linking.match_index import MatchIndex, compile_index, with_own_skills
         from ingest.linking.matcher import Matcher
@@ -80,7 +80,7 @@ class Knowledge:
         return Linker(Matcher(self.encoder, with_own_skills(MatchIndex.from_bundle(bundle), own_skills)))
 
     @cached_property
-    def everyday(self) -> "Everyday":
+    def everyday(self) -> Everyday:
         from ingest.linking.everyday import Everyday
 
         return Everyday(self.vocabulary, lambda: self.linker.matcher)

@@ -58,7 +58,7 @@ class Record:
         return orjson.dumps(self, default=list)
 
     @staticmethod
-    def from_json(line: bytes) -> "Record":
+    def from_json(line: bytes) -> Record:
         return _adapter().validate_json(line)
 
     def words(self) -> list[Any]:
@@ -85,7 +85,7 @@ class Record:
 
 
 @cache
-def _adapter() -> "TypeAdapter[Record]":
+def _adapter() -> TypeAdapter[Record]:
     from pydantic import TypeAdapter
 
     return TypeAdapter(Record)

@@ -40,7 +40,7 @@ def _run(build: Callable[..., Any], shared: list[Any], work: Callable[[Any, Any]
     return work(_built[key], batch)
 
 
-def _build_linker(encoder: str, index: "MatchIndex") -> "Linker":
+def _build_linker(encoder: str, index: MatchIndex) -> Linker:
     from ingest.linking.linker import Linker
     from ingest.linking.matcher import Matcher
 
@@ -97,7 +97,7 @@ class Cluster:
         except self._ray.exceptions.RayError as error:
             raise CareerKGError(f"The Ray cluster failed: {str(error).strip().splitlines()[-1]}") from error
 
-    def link(self, linker: "Linker", documents: Sequence["Document"]) -> list["Linked"]:
+    def link(self, linker: Linker, documents: Sequence[Document]) -> list[Linked]:
         if self._linker is None or self._linker[0] is not linker:
             self._linker = linker, self._ray.put((linker.matcher.encoder.name, linker.matcher.index))
         results = self._map(_build_linker, self._linker[1], type(linker).link, chunked(documents, DOCUMENTS_PER_TASK))
@@ -114,7 +114,7 @@ class Cluster:
         return self._map(_build_scorer, self._ray.put(parts), work, map(with_late_concepts, batches))
 
 
-def linker(address: str | None) -> "LinkDocuments":
+def linker(address: str | None) -> LinkDocuments:
     """On the cluster at `address`, or else in this process."""
     return Cluster(address).link if address else lambda own, documents: own.link(documents)
 

@@ -5,7 +5,6 @@ import threading
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Generic, TypeVar
 
 from cypher.core.entities import Side
 from cypher.core.errors import NotReadyError
@@ -21,7 +20,6 @@ from models.ranking.index import JobIndex, PeopleIndex
 from models.ranking.model import Model, can_serve
 from models.ranking.scorer import Scorer
 
-IndexT = TypeVar("IndexT", JobIndex, PeopleIndex)
 MODEL_FILE = "model"
 _INDEX_LAYOUT = 4
 
@@ -36,7 +34,7 @@ def publish(graph: Graph, files: LocalFiles, lease: str, model: Model) -> str:
     return version
 
 
-class _IndexCopy(Generic[IndexT]):
+class _IndexCopy[IndexT: (JobIndex, PeopleIndex)]:
     """One side's index, in memory and on disk."""
 
     def __init__(self, graph: Graph, files: LocalFiles, side: Side, load: Callable[[Bundle], IndexT]) -> None:

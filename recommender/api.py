@@ -59,7 +59,7 @@ def _pairs(given: Pairs) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in (given.items() if isinstance(given, Mapping) else given)]
 
 
-def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list["Source"]:
+def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list[Source]:
     items = [given] if isinstance(given, str | Path) else list(given or ())
     sources: list[Source] = [Path(item) for item in items if not isinstance(item, dict)]
     if rows := [item for item in items if isinstance(item, dict)]:
@@ -277,7 +277,7 @@ class CareerKG:
         """Run Cypher, or a named query."""
         return querying.query(self.workspace, cypher, parameters or {}, write)
 
-    def to_pyg(self, around: Sequence[str] | None = None, hops: int = 2) -> "HeteroData":
+    def to_pyg(self, around: Sequence[str] | None = None, hops: int = 2) -> HeteroData:
         """The whole graph as `HeteroData`, or everything within `hops` links of the ids in `around`."""
         from models.training.export import to_pyg
 
@@ -285,19 +285,19 @@ class CareerKG:
 
     def evaluate(
         self, qrels: File | None = None, k: int = 10, *, quick: bool = False, as_of: date | None = None
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Ranking metrics beside baselines. Unless `quick`, also link prediction and the explanations' faithfulness."""
         from recommender.actions.evaluating import evaluate
 
         return evaluate(self.workspace, _path(qrels), k, quick, Filters(as_of=as_of))
 
-    def paper_baseline(self, qrels: File | None = None, seed: int = 0) -> "Evaluation":
+    def paper_baseline(self, qrels: File | None = None, seed: int = 0) -> Evaluation:
         """Train the paper's recipe, and evaluate it beside the published model."""
         from recommender.actions.evaluating import paper_baseline
 
         return paper_baseline(self.workspace, _path(qrels), seed)
 
-    def tune(self, qrels: File | None = None, minutes: float = 10, trials: int | None = None) -> "Tuning":
+    def tune(self, qrels: File | None = None, minutes: float = 10, trials: int | None = None) -> Tuning:
         """Search for better settings, which `train(tuned=True)` then uses."""
         from recommender.actions.evaluating import tune
 

@@ -101,7 +101,7 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
     return subject
 
 
-def read_cv(workspace: Workspace, text: str, name: str = "") -> tuple["Linked", str, Place | None]:
+def read_cv(workspace: Workspace, text: str, name: str = "") -> tuple[Linked, str, Place | None]:
     """Also its town, as written and as read. One that could be several is none."""
     from ingest.linking.linker import Document  # most requests have no CV
     from ingest.own_licences import stored_licences

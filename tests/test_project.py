@@ -52,11 +52,21 @@ def test_onnx_runtime_leaves_no_device_id_or_event(sample, demo_home, tmp_path, 
 
 
 def test_set_up_works_from_within_the_environment(tmp_path):
-    shutil.copy(ROOT / "run.py", tmp_path)
+    for name in ("run.py", ".python-version"):
+        shutil.copy(ROOT / name, tmp_path)
     venv.create(tmp_path / ".venv", with_pip=True, symlinks=False)
     python = tmp_path / ".venv" / "bin" / "python"
     done = subprocess.run([python, "-c", "import run; run.make_environment()"], cwd=tmp_path, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_set_up_names_the_python_that_it_cannot_find(tmp_path):
+    shutil.copy(ROOT / "run.py", tmp_path)
+    (tmp_path / ".python-version").write_text("3.99\n")
+    done = subprocess.run([sys.executable, tmp_path / "run.py", "demo"], capture_output=True, text=True)
+    assert done.returncode == 1
+    assert "careerkg needs Python 3.99" in done.stderr
+    assert not (tmp_path / ".venv").exists()
 
 
 def test_compose_has_loopback_ports_no_default_secret_and_a_browser_that_stays_inside():

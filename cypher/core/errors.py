@@ -11,7 +11,7 @@ class InputError(CareerKGError):
     """A file, record or argument cannot be used."""
 
     @classmethod
-    def listing(cls, heading: str, problems: Sequence[str], shown: int = 10) -> "InputError":
+    def listing(cls, heading: str, problems: Sequence[str], shown: int = 10) -> InputError:
         more = [f"... and {len(problems) - shown} more"] if len(problems) > shown else []
         return cls("\n  ".join([heading, *problems[:shown], *more]))
 

@@ -36,7 +36,7 @@ class Bundle(NamedTuple):
         return safetensors.numpy.save(arrays)
 
     @classmethod
-    def from_bytes(cls, content: bytes | mmap.mmap) -> "Bundle":
+    def from_bytes(cls, content: bytes | mmap.mmap) -> Bundle:
         """Arrays are views of `content`. The library's own reader would copy them."""
         start = 8 + int.from_bytes(content[:8], "little")
         arrays = {}
@@ -66,7 +66,7 @@ class LocalFiles:
                 if not CAN_DELETE_MAPPED_FILES:  # an erasure must be able to remove it while `serve` runs
                     return Bundle.from_bytes(file.read())
                 return Bundle.from_bytes(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
-        except (OSError, ValueError, KeyError):
+        except OSError, ValueError, KeyError:
             return None
 
     def write(self, name: str, token: str, content: bytes) -> None:

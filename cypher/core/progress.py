@@ -2,13 +2,11 @@
 
 import logging
 from collections.abc import Iterable
-from typing import TypeVar
 
-T = TypeVar("T")
 log = logging.getLogger("careerkg")
 
 
-def progress(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
+def progress[T](items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
     if not log.isEnabledFor(logging.INFO):
         return items
     from tqdm import tqdm

@@ -26,7 +26,7 @@ class Settings:
     demo: bool = False
 
     @classmethod
-    def from_env(cls) -> "Settings":
+    def from_env(cls) -> Settings:
         env = os.environ.get
         home = Path(env("CAREERKG_HOME") or platformdirs.user_data_dir("careerkg")).expanduser().absolute()
         if not (uri := env("NEO4J_URI")):
@@ -34,7 +34,7 @@ class Settings:
         username, database = env("NEO4J_USERNAME") or "neo4j", env("NEO4J_DATABASE") or None
         return cls(home, Connection(uri, username, env("NEO4J_PASSWORD", ""), database))
 
-    def for_demo(self) -> "Settings":
+    def for_demo(self) -> Settings:
         """The demo has a home and a server of its own."""
         return self if self.demo else Settings(self.home / "demo", demo=True)
 

@@ -3,14 +3,11 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
 
-T = TypeVar("T")
-R = TypeVar("R")
 MAX_THREADS = 16
 
 
-def in_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
+def in_threads[T, R](function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
     """Like `map`, on every core."""
     if len(items) < 2:
         yield from map(function, items)
@@ -19,7 +16,7 @@ def in_threads(function: Callable[[T], R], items: Sequence[T]) -> Iterator[R]:
         yield from pool.map(function, items)
 
 
-def write_behind(write: Callable[[T], R], batches: Iterable[T]) -> list[R]:
+def write_behind[T, R](write: Callable[[T], R], batches: Iterable[T]) -> list[R]:
     """Write each batch, in order, while the next is being worked out."""
     results = []
     with ThreadPoolExecutor(1) as writer:

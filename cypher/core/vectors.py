@@ -57,4 +57,4 @@ def batched_product(left: NDArray[np.floating], right: NDArray[np.floating]) -> 
     """`left @ right` over a leading batch axis. Where many rows share one `right`, it is a single large product."""
     if len(right) == 1 < len(left):
         return np.reshape(left.reshape(-1, left.shape[-1]) @ right[0], (*left.shape[:-1], -1))
-    return left @ right
+    return np.asarray(left @ right)

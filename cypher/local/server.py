@@ -132,7 +132,7 @@ class LocalServer:
     def _recorded(self) -> Running | None:
         try:
             return Running(**json.loads(self._state.read_text()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             return None
 
     def _record(self, state: Running) -> Running:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import neo4j
 from neo4j import ManagedTransaction, Record
@@ -17,7 +17,6 @@ from cypher.core.settings import Connection
 from cypher.store import schema
 from cypher.store.read_only import run_read_only
 
-T = TypeVar("T")
 Row = dict[str, Any]
 
 CONNECT_SECONDS = 4
@@ -125,7 +124,7 @@ class Graph:
         """The first value of each row."""
         return [record[0] for record in self.read(query, **parameters)]
 
-    def transact(self, work: Callable[[ManagedTransaction], T]) -> T:
+    def transact[T](self, work: Callable[[ManagedTransaction], T]) -> T:
         """Run `work` in one write transaction. It may be retried, so it must be idempotent."""
         with self._writing() as session:
             if not self._prepared and not self.state().uuid:
@@ -136,7 +135,7 @@ class Graph:
     def write(self, query: str, /, **parameters: Any) -> list[Record]:
         return self.transact(lambda tx: list(tx.run(query, parameters)))
 
-    def exclusively(self, work: Callable[[ManagedTransaction, int], T], step: int = 0) -> T:
+    def exclusively[T](self, work: Callable[[ManagedTransaction, int], T], step: int = 0) -> T:
         """Run `work(tx, revision)` holding the graph's one write lock, so that writers queue and never deadlock."""
 
         def locked(tx: ManagedTransaction) -> T:
@@ -149,7 +148,7 @@ class Graph:
         """One statement under the write lock."""
         self.exclusively(lambda tx, _: tx.run(query, parameters).consume())
 
-    def change(self, work: Callable[[ManagedTransaction, int], T]) -> T:
+    def change[T](self, work: Callable[[ManagedTransaction, int], T]) -> T:
         """Change people or jobs under a new revision, which `work` stamps on the nodes that it touches."""
         return self.exclusively(work, step=1)
 

@@ -21,7 +21,7 @@ class Demand:
     weights: Floats
 
     @classmethod
-    def fit(cls, encode: Callable[[Sequence[str]], Floats]) -> "Demand":
+    def fit(cls, encode: Callable[[Sequence[str]], Floats]) -> Demand:
         texts, is_demand = read_examples("english_adverts.tsv", "demand")
         vectors = encode(texts)
         return cls(vectors, ridge_weights(likeness(vectors, vectors), is_demand))

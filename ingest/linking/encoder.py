@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from more_itertools import chunked
@@ -16,9 +16,9 @@ from cypher.core.threads import in_threads
 from cypher.core.vectors import Floats, Integers, unit
 from ingest.linking.vector_cache import cached_vectors
 
-T = TypeVar("T")
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 96
+_LONGEST_WAIT = 24 * 3600  # seconds
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
 
@@ -47,6 +47,8 @@ class Encoder:
             raise CareerKGError(f"The encoder folder {self.name} has no {candidates[0]}.")
         from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 
+        # Mirrors' guides set this to decades, which is more than a socket can wait.
+        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
         failure: Exception | None = None
         for name in candidates:
             try:
@@ -77,7 +79,7 @@ class Encoder:
         session = onnx_session(self._file(*_MODEL_FILES))
         return session, {node.name for node in session.get_inputs()}
 
-    def states(self, texts: Sequence[str], reduce: Callable[[Integers, Floats], T]) -> list[T]:
+    def states[T](self, texts: Sequence[str], reduce: Callable[[Integers, Floats], T]) -> list[T]:
         """`reduce(token ids, token vectors)` for each text.
 
         Texts go through one at a time: an int8 model scales a whole batch together, so that a text's vector would

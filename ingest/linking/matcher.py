@@ -114,7 +114,7 @@ class Matcher:
             batch = slice(start, start + _PHRASE_BATCH)
             wholes = np.array([phrase[0] for phrase in vectors[batch]])
             nearest = top_columns(wholes @ self.index.vectors.skills.T, config.SHORTLIST)
-            readings += map(self._rescore, texts[batch], vectors[batch], nearest)
+            readings += map(self._rescore, texts[batch], vectors[batch], nearest, strict=True)
         return readings
 
     def _rescore(self, text: str, vectors: Floats, nearest: Integers) -> Reading:

@@ -35,14 +35,14 @@ def fit_titles(matcher: Matcher, titles: Sequence[str]) -> dict[str, TitleFit]:
     """Empty if the taxonomy has no occupations."""
     fits: dict[str, TitleFit] = {}
     for batch in chunked(dict.fromkeys(titles), _TITLE_BATCH) if matcher.occupations else ():
-        fits.update(zip(batch, map(TitleFit, *matcher.read_titles(batch)), strict=True))
+        fits.update(zip(batch, map(TitleFit, *matcher.read_titles(batch), strict=True), strict=True))
     return fits
 
 
 def _agreement(matcher: Matcher, context: Floats | None) -> Floats:
     if context is None:
         return np.zeros(len(matcher.occupations), np.float32)
-    return matcher.index.vectors.occupations @ context
+    return np.asarray(matcher.index.vectors.occupations @ context)
 
 
 def link_advert(matcher: Matcher, title: str, fit: TitleFit, context: Floats | None) -> list[Link]:
@@ -150,7 +150,9 @@ class RoleLinker:
 
     def likely(self, work: str, fit: TitleFit) -> list[str]:
         """The occupations of its rank that a title alone may stand for, the best first."""
-        close = [c for c in self._candidates(work, fit, Duties()) if c.fit >= config.ROLE_THRESHOLD and not c.has_other_rank]
+        close = [
+            c for c in self._candidates(work, fit, Duties()) if c.fit >= config.ROLE_THRESHOLD and not c.has_other_rank
+        ]
         return [self._matcher.occupations[c.row].id for c in close if c.score >= close[0].score - config.LIKELY_WITHIN]
 
     def _is_a_noun(self, word: str) -> bool:

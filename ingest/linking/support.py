@@ -31,7 +31,7 @@ class NameWords:
     skill_sizes: Integers  # in names
 
     @classmethod
-    def of(cls, encoder: Encoder, skills: Sequence[Concept], spellings: Sequence[str]) -> "NameWords":
+    def of(cls, encoder: Encoder, skills: Sequence[Concept], spellings: Sequence[str]) -> NameWords:
         rows = {word: row for row, word in enumerate(spellings)}
         names = [[bare(name) for name in (skill.label, *skill.aliases, *skill.own_aliases)] for skill in skills]
         texts = (" ".join([skill.description, *own]) for skill, own in zip(skills, names, strict=True))
@@ -53,7 +53,7 @@ class NameWords:
             skill_sizes=np.array(list(map(len, names)), np.int64),
         )
 
-    def with_wordless(self, count: int) -> "NameWords":
+    def with_wordless(self, count: int) -> NameWords:
         """With further skills, which no phrase lacks a word of."""
         return NameWords(
             vectors=self.vectors,

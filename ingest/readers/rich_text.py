@@ -42,7 +42,7 @@ def without_markdown(text: str) -> str:
 
 
 @cache
-def _markdown() -> "MarkdownIt":
+def _markdown() -> MarkdownIt:
     from markdown_it import MarkdownIt
 
     return MarkdownIt("zero").enable(["escape", "emphasis", "link", "backticks"])

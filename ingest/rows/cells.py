@@ -30,7 +30,7 @@ class Cells:
     id_is_employers: bool = False  # another employer may use the same one
 
     @classmethod
-    def of(cls, where: str, digest: str, values: dict[str, Any], **more: Any) -> "Cells":
+    def of(cls, where: str, digest: str, values: dict[str, Any], **more: Any) -> Cells:
         text = {name: text for name, value in values.items() if name not in LISTS and (text := cell(value))}
         # Feeds write pay as HTML too, and "&#163;" is no amount.
         text |= {name: plain_text(text[name]).strip() for name in (*AMOUNTS, "currency") if name in text}

@@ -17,7 +17,7 @@ class LinkedText(str):
 
     address: str
 
-    def __new__(cls, text: str, address: str) -> "LinkedText":
+    def __new__(cls, text: str, address: str) -> LinkedText:
         linked = super().__new__(cls, text)
         linked.address = address
         return linked

@@ -32,7 +32,7 @@ class Pool:
     rows: Integers
     valid: Mask
 
-    def with_jobs(self, rows: Sequence[int] | Integers) -> "Pool":
+    def with_jobs(self, rows: Sequence[int] | Integers) -> Pool:
         """`rows` are the same for all profiles, or there is a row of them for each."""
         extra = np.broadcast_to(np.array(rows, np.int64), (len(self.rows), np.shape(rows)[-1]))
         return Pool(np.hstack([self.rows, extra]), np.hstack([self.valid, np.zeros(extra.shape, bool)]))
@@ -52,7 +52,7 @@ class PoolFinder:
         """At most `size` allowed jobs for each, in ascending order."""
         jobs, allowed = self.search.jobs, self.search.allowed
         titles = [wanted_titles(self.embedder, profile) for profile in profiles]
-        queries = np.array(list(map(self._query, profiles, titles, *encoded)), np.float32)
+        queries = np.array(list(map(self._query, profiles, titles, *encoded, strict=True)), np.float32)
         towards = encoded.vectors + unit(queries) + unit(np.array([own[1:].sum(0) for own in titles]))
         size = min(size, len(allowed))
         rows, found = np.zeros((len(queries), size), np.int64), np.zeros((len(queries), size), bool)
@@ -103,7 +103,7 @@ class PoolFinder:
             is_new &= jobs.table.titles[rows] @ titles[0] < config.FAMILIAR_FROM
         scores -= doubts_of(jobs, profile, rows, is_new) @ np.array(list(map(weight, features.DOUBTS)), np.float32)
         scores -= weight(features.PAY) * pays_too_little(jobs.table, rows, profile.pay)
-        return np.sort(rows[top_columns(scores[None], size)[0]])
+        return np.asarray(np.sort(rows[top_columns(scores[None], size)[0]]))
 
     def _goals_met(self, profile: Profile, goals: Floats, among: Integers) -> Floats:
         table, met = self.search.jobs.table, np.zeros(len(among), np.float32)

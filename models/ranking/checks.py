@@ -51,7 +51,7 @@ class Applicant(NamedTuple):
     def has_education(self, level: str) -> bool:
         return self.education is not None and level in EDUCATION[: EDUCATION.index(self.education) + 1]
 
-    def starting_anew(self) -> "Applicant":
+    def starting_anew(self) -> Applicant:
         """In work that is new to them, neither their level nor their years carry over."""
         return self._replace(level="entry", years=0)
 

@@ -59,7 +59,7 @@ class Comparison:
     def _has(self, kind: int) -> Doubles:
         return np.asarray(self._kept(kind).max(1, keepdims=True))
 
-    def _each(self) -> "zip[tuple[Profile, Integers]]":
+    def _each(self) -> zip[tuple[Profile, Integers]]:
         return zip(self.batch.profiles, self.rows, strict=True)
 
     # Skills and occupations
@@ -79,7 +79,9 @@ class Comparison:
         sizes, wanted = table.sizes[self.rows], table.skills.take(entries)
         if self.masks is None:
             by_profile = np.split(wanted, np.cumsum(sizes.sum(1))[:-1])
-            are_covered = np.concatenate(list(map(_covered, (each.items for each in self.batch.profiles), by_profile)))
+            are_covered = np.concatenate(
+                list(map(_covered, (each.items for each in self.batch.profiles), by_profile, strict=True))
+            )
         else:
             by_item = [_covered([item], wanted) for item in self.batch.profiles[0].items]
             are_covered = self.masks @ np.array(by_item, float) > 0

@@ -30,13 +30,13 @@ class Fit:
     appeal: Appeal = field(default_factory=Appeal)
 
     @classmethod
-    def default(cls, features: Sequence[Feature]) -> "Fit":
+    def default(cls, features: Sequence[Feature]) -> Fit:
         return cls(features, {feature.name: feature.reward for feature in features})
 
     def weight(self, feature: Feature) -> float:
         return self.weights.get(feature.name, 0.0)
 
-    def part(self, *, stands_alone: bool) -> "Fit":
+    def part(self, *, stands_alone: bool) -> Fit:
         return Fit([each for each in self.features if each.stands_alone == stands_alone], self.weights, self.appeal)
 
     def __call__(self, values: Floats) -> Floats:

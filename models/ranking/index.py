@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 from more_itertools import chunked
@@ -21,7 +21,6 @@ from models.ranking.nearness import Nearness
 from models.ranking.refusals import Refusals
 from models.ranking.tables import JobTable, PeopleTable, job_table, people_table
 
-T = TypeVar("T", bound=Facets)
 _BATCH = 1000
 # Columns that hold several entries for a row, and the column that says how many.
 _COUNTED_BY = {
@@ -153,7 +152,7 @@ def _latest(ids: Sequence[str]) -> tuple[list[str], Integers]:
     return distinct, np.array([places[id_] for id_ in distinct], np.int64)
 
 
-def _joined(tables: Sequence[T], rows: Integers) -> T:
+def _joined[T: Facets](tables: Sequence[T], rows: Integers) -> T:
     """These rows of the tables, as if they were one."""
     parts = [fields_of(table) for table in tables]
     columns: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

@@ -177,7 +177,7 @@ class Batch:
     isco: Integers
 
     @classmethod
-    def of(cls, profiles: Sequence[Profile]) -> "Batch":
+    def of(cls, profiles: Sequence[Profile]) -> Batch:
         sizes = np.array([len(profile.items) for profile in profiles], np.int64)
         filled = np.arange(sizes.max(initial=1)) < sizes[:, None]
         numbers, vectors = np.full((*filled.shape, 4), -1.0), np.zeros((*filled.shape, DIMENSION))

@@ -83,7 +83,7 @@ class Model:
     @classmethod
     def from_bundle(
         cls, bundle: Bundle, *, version: str, manifest: Manifest, encoder: Encoder, lookup: Lookup
-    ) -> "Model":
+    ) -> Model:
         document, arrays = bundle
         catalogue = Catalogue(
             ids=document["ids"],

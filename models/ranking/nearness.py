@@ -60,7 +60,7 @@ class Nearness:
         by_site = distances(
             np.array(area_codes(home)), km_to_each(home.point, sites.directions), sites.areas, sites.modes
         )
-        return Distances(*(np.minimum.reduceat(values, self._starts) for values in by_site))
+        return Distances._make(np.minimum.reduceat(values, self._starts) for values in by_site)
 
     def _measure_from_job(self, site_set: int) -> Floats:
         directions = self._sites.directions

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
 from math import ceil
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from more_itertools import chunked
 
@@ -27,7 +27,6 @@ from models.ranking.search import ONE_CELL
 from models.ranking.shortlist import Shortlister
 from models.ranking.strength import STRENGTHS, Merits
 
-T = TypeVar("T")
 _SMALLEST_SHARE, _LARGEST_SHARE = 32, 500  # profiles for one thread
 
 
@@ -100,7 +99,7 @@ class Scorer:
         return [listed for some in _side_by_side(rank_some, profiles) for listed in some]
 
 
-def _side_by_side(work: Callable[[list[Profile]], T], profiles: Sequence[Profile]) -> list[T]:
+def _side_by_side[T](work: Callable[[list[Profile]], T], profiles: Sequence[Profile]) -> list[T]:
     """Share profiles among threads, each with one BLAS thread, which is faster than threads within each product."""
     even_share = ceil(len(profiles) / (os.cpu_count() or 1))
     shares = list(chunked(profiles, min(_LARGEST_SHARE, max(_SMALLEST_SHARE, even_share))))

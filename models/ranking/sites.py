@@ -55,7 +55,7 @@ class Sites:
             modes=np.array([mode for _, mode in sites], np.uint8),
         )
 
-    def take(self, rows: Integers) -> "Sites":
+    def take(self, rows: Integers) -> Sites:
         return Sites(self.areas[rows], self.directions[rows], self.modes[rows])
 
     def lie_in(self, area: Area, within: float | None = None) -> Mask:
@@ -134,4 +134,4 @@ def distances(homes: Integers, km: Doubles, areas: Integers, modes: NDArray[np.u
 
 def nearness(km: NDArray[np.floating], scale: float) -> Floats:
     """1 on the spot, and a third at `scale` kilometres."""
-    return np.exp(km * np.float32(-1 / scale), dtype=np.float32)
+    return np.asarray(np.exp(km * np.float32(-1 / scale), dtype=np.float32))

@@ -24,7 +24,7 @@ class Merits(NamedTuple):
     is_new: Mask
 
     @classmethod
-    def of(cls, pairs: Comparison) -> "Merits":
+    def of(cls, pairs: Comparison) -> Merits:
         worst = np.maximum(pairs.doubts.max(2), pairs.low_pay)
         return cls(
             values=np.asarray(pairs.same_work - config.DOUBT_WEIGHT * worst, np.float32),

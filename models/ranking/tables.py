@@ -100,7 +100,7 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         vectors=vectors,
         titles=np.where(has_title[:, None], sums[:, TITLE], vectors).astype(np.float32),
         works=works,
-        work_scales=(lengths > 0) / np.maximum(lengths, 1),
+        work_scales=np.asarray((lengths > 0) / np.maximum(lengths, 1), np.float32),
         title_sizes=np.array(list(map(len, titles)), np.int64),
         title_bytes=np.frombuffer(b"".join(titles), np.uint8),
         employers=np.array([code((job.posting.employer or "").casefold()) for job in jobs], np.int64),

@@ -54,7 +54,7 @@ class Timeline(NamedTuple):
     latest: list[Moment]
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Timeline":
+    def of(cls, snapshot: Snapshot) -> Timeline:
         """Nothing can be learnt from the first thing that is known of a person."""
         jobs = {job.id for job in snapshot.jobs}
         moments = [Moment(user, number) for user in snapshot.users for number in range(len(user.feedback))]

@@ -45,7 +45,7 @@ class _Actions(NamedTuple):
     overlaps: Tensor  # of each job with each other
     valid: Tensor
 
-    def of(self, people: Tensor) -> "_Actions":
+    def of(self, people: Tensor) -> _Actions:
         return _Actions(*(part[people] for part in self))
 
 

@@ -29,7 +29,7 @@ class Recipe:
     episodes: int = 40
 
     @classmethod
-    def from_card(cls, recipe: dict[str, Any]) -> "Recipe":
+    def from_card(cls, recipe: dict[str, Any]) -> Recipe:
         """The recipe in a model's card, without any setting that there no longer is."""
         own = {name: value for name, value in recipe.items() if name in cls.__annotations__}
         transe = {name: value for name, value in recipe["transe"].items() if name in TransESettings.__annotations__}

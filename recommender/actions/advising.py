@@ -50,7 +50,7 @@ def advise(workspace: Workspace, person: Person | str, target: str | None, k: in
     return replace(advice, start=start, route=steps, notes=[*filter(None, [note]), *notes])
 
 
-def _reach(graph: Graph, scorer: Scorer, subject: Subject, profile: Profile, allowed: Mask) -> "_Reach | None":
+def _reach(graph: Graph, scorer: Scorer, subject: Subject, profile: Profile, allowed: Mask) -> _Reach | None:
     """The jobs that would be strong matches if no qualification stood in the way or, if none would, fair ones."""
     if not subject.person.has_work:
         return None

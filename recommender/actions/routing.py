@@ -158,7 +158,10 @@ class _Planner:
         """Labels by id: what its jobs ask for most, and then the essential skills that are most its own."""
         catalogue, offers = self._catalogue, offers_of(self._scorer, jobs).values()
         wanted = [each for offer in offers for each in offer.wanted if each.link.essential]
-        demand, firm = Counter(each.link.id for each in wanted), Counter(each.link.id for each in wanted if each.is_firm)
+        demand, firm = (
+            Counter(each.link.id for each in wanted),
+            Counter(each.link.id for each in wanted if each.is_firm),
+        )
         essential = [catalogue.ids[row] for row in catalogue.essential[catalogue.essential[:, 0] == stop.row, 1]]
         entries = self._embedder.entries([*demand, *essential])
         closeness = {id_: float(entry.vector @ self._embedder.table[stop.row]) for id_, entry in entries.items()}

@@ -37,7 +37,7 @@ job_filters = filter_options("--min-salary")
 html_option = click.option("--html", type=FILE, help="Also write a self-contained page.")
 
 
-def _person(given: dict[str, Any], everyone: bool = False) -> "Person":
+def _person(given: dict[str, Any], everyone: bool = False) -> Person:
     """Takes the person's options out of `given`."""
     user, skills, cv, tried = (given.pop(name) for name in ("user", "skills", "cv", "with_skill"))
     chosen = sum(value is not None for value in (user, skills, cv)) + everyone

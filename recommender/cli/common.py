@@ -119,7 +119,7 @@ def settings_with_data(required: bool = True) -> Settings:
     return database.settings_with_data(own_settings(), required)
 
 
-def connect(settings: Settings | None = None) -> "CareerKG":
+def connect(settings: Settings | None = None) -> CareerKG:
     from recommender.api import CareerKG
 
     return click.get_current_context().with_resource(CareerKG(settings or settings_with_data()))

@@ -15,7 +15,7 @@ db = click.Group("db", help="The local Neo4j server.")
 replace_option = click.option("--replace", is_flag=True, help="Overwrite what is there.")
 
 
-def _report(status: "Status") -> None:
+def _report(status: Status) -> None:
     name = "The demo's Neo4j" if status.demo else "Neo4j"
     if not status.running:
         text = f"{name} is stopped."

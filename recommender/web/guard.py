@@ -45,7 +45,7 @@ class Access:
     hosts: Sequence[str] = ()
 
     @classmethod
-    def for_address(cls, host: str, names: Sequence[str] = ()) -> "Access":
+    def for_address(cls, host: str, names: Sequence[str] = ()) -> Access:
         token = os.environ.get("CAREERKG_TOKEN", "")
         if (token or names or not _is_loopback(host)) and len(token) < MIN_TOKEN:
             raise InputError(
@@ -66,7 +66,7 @@ class Access:
         scheme, _, value = authorization.partition(" ")
         try:
             given = base64.b64decode(value).partition(b":")[2] if scheme.lower() == "basic" else value.encode()
-        except (binascii.Error, ValueError):
+        except binascii.Error, ValueError:
             given = b""
         return not self.token or hmac.compare_digest(given, self.token.encode())
 

@@ -55,7 +55,7 @@ class _Marks(NamedTuple):
     for_others: bool
 
     @classmethod
-    def of(cls, text: str) -> "_Marks":
+    def of(cls, text: str) -> _Marks:
         patterns = (english_cvs.SENSITIVE, english_cvs.FIRST_PERSON, english_cvs.FOR_OTHERS)
         is_sensitive, is_own, for_others = (bool(each.search(text)) for each in patterns)
         is_duty = starts_with_a_duty(text) and not english_cvs.SENSITIVE.match(text)  # "Hearing" is no verb
@@ -96,7 +96,7 @@ class Privacy:
     weights: Floats
 
     @classmethod
-    def fit(cls, encode: Callable[[Sequence[str]], Floats]) -> "Privacy":
+    def fit(cls, encode: Callable[[Sequence[str]], Floats]) -> Privacy:
         """`encode` is given only the examples, and may cache them."""
         texts, is_private = read_examples("english_statements.tsv", "private")
         vectors, marks = encode(texts), np.array([_Marks.of(text).features for text in texts], np.float32)

@@ -50,7 +50,7 @@ class Area(NamedTuple):
             return False
         return km_between(self.place.point, place.point) <= self.extent + slack
 
-    def may_address(self, inner: "Area", loosely: bool) -> bool:
+    def may_address(self, inner: Area, loosely: bool) -> bool:
         """Whether an address may name this area after `inner`, as in "Camden, London" or "Bath, Somerset"."""
         if self.kind < inner.kind:
             return self.contains(inner.place, FORMER_COUNTY_KM if loosely else 0.0)
