@@ -44,6 +44,7 @@ def main():
         linker = kg.workspace.knowledge().linker
     matcher, gold, results = linker.matcher, {}, []
     ids = {label: id_ for id_, label, origin in matcher.skills if origin == "esco"}
+    esco = set(ids.values())
     for name in ("tech", "house"):
         for row in rows(f"{name}_sentences.csv"):
             if row["label"] in ids:
@@ -53,6 +54,8 @@ def main():
         rp5 = np.mean([len(a & b) / min(5, len(b)) for a, b in zip(top, wanted, strict=True)])
         found = [[matcher.skills[skill].id for skill, _ in chosen(reading)] for reading in readings]
         results.append(["careerkg", name, rp5, *precision_recall_f1(found, wanted)])
+        in_esco = [[id_ for id_ in own if id_ in esco] for own in found]  # no label can be a tool that ESCO lacks
+        results.append(["careerkg, ESCO's skills only", name, "", *precision_recall_f1(in_esco, wanted)])
     print(f"Title to occupation, MRR: {title_mrr(matcher):.3f}")
     if arguments.peer:
         lines = (DATA / "text" / "jobs.jsonl").read_bytes().splitlines()[: arguments.documents]

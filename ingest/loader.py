@@ -123,8 +123,12 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
 
     summary.closed = len(dropped)
     summary.expired = sum(n for stage in stages for day, n in stage.closing_dates.items() if day < load.today)
-    others = {"licences": licences.counts, "courses": judge_courses(graph, digests_of(courses)) if courses else None}
-    _summarise(summary, change.counts | {name: each for name, each in others.items() if each}, change, stages, notes)
+    tables = dict(change.counts)
+    if licences.counts:
+        tables["licences"] = licences.counts
+    if courses:
+        tables["courses"] = judge_courses(graph, digests_of(courses))
+    _summarise(summary, tables, change, stages, notes)
     if courses and not load.dry_run:
         load_courses(graph, courses, knowledge, linking.licences, summary)
     return Loaded(summary, [id_ for stage in stages if stage.side == "User" for id_ in stage.ids_with(*WRITTEN)])

@@ -1,6 +1,7 @@
 """Skills and occupations that someone types: what each is read as, and what else they may have meant."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from cypher.core.concepts import Concept
@@ -32,9 +33,10 @@ def read_names(workspace: Workspace, kind: str, names: Sequence[str]) -> list[Na
     if not names:
         return []
     knowledge, namings, unknown = workspace.knowledge(), [], 0
+    public = cache(partial(named_by_jobs, workspace.graph, kind))
     for name in names:
         concept = knowledge.vocabulary.find(kind, name) or knowledge.everyday.meant(kind, name)
-        if concept and (not concept.invented or concept.id in named_by_jobs(workspace.graph, kind)):
+        if concept and (not concept.invented or concept.id in public()):
             is_its_own = name == concept.id or key(name) in (key(concept.label), key(bare(concept.label)))
             namings.append(Naming(concept, None if is_its_own else _read_as(name, concept)))
             continue

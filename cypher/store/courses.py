@@ -84,4 +84,4 @@ def write_courses(
 
 def courses_teaching(graph: Graph, ids: Sequence[str]) -> list[Taught]:
     """The open courses that teach any of these skills or requirements."""
-    return [Taught(Course(*row[:-1]), set(row[-1])) for row in graph.read(_TEACHING, ids=ids)]
+    return [Taught(Course(*fields), set(taught)) for *fields, taught in graph.read(_TEACHING, ids=ids)]

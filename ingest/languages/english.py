@@ -789,7 +789,7 @@ PREPOSITIONS = ("to", "for", "with", "at", "from", "out", "up")
 LIGHT_WORDS = {
     *("use", "operate", "perform", "conduct", "carry", "provide", "apply", "maintain", "manage", "management", "do"),
     *("activities", "tasks", "duties", "principles", "techniques", "methods", "procedures", "rules", "systems"),
-    *("services", "skills", "science", "documents", "individuals", "others", "free", "issue", "install"),
+    *("services", "skills", "science", "documents", "individuals", "others", "free", "issue", "install", "run"),
 }
 # Verbs for what is done about other people's work: to teach writing is not to write.
 OVERSEEING = {"teach", "instruct", "train", "tutor", "supervise", "oversee", "direct", "assess", "audit", "inspect"}

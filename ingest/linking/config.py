@@ -55,7 +55,7 @@ EVIDENCE_LEAD = 50  # characters before the matching word
 # An advert's phrases, from stock phrases at about -1 to demands at 1
 NEIGHBOUR_WEIGHT = 0.25
 DEMAND_FROM = -0.25
-SURE_DEMAND = 0.5  # below this, a phrase is stock if the adverts of many occupations have it
+SURE_DEMAND = 0.35  # below this, a phrase is stock if the adverts of many occupations have it
 
 # A title against occupations
 NEAREST_NAME_WEIGHT = 0.5  # against the occupation as a whole

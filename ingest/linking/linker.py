@@ -57,9 +57,11 @@ class Linker:
         return results
 
     def _demands(self, phrases: list[Segment], readings: dict[str, Reading]) -> list[Segment]:
+        """A phrase that names a product says what the job uses, however it is worded."""
         if not phrases:
             return []
         scores = self.matcher.index.demand.of(np.array([readings[segment.text].vector for segment in phrases]))
+        scores[[self.matcher.names_a_product(readings[segment.text]) for segment in phrases]] = 1
         return [
             replace(segment, may_be_stock=score < config.SURE_DEMAND)
             for segment, score in zip(phrases, scores.tolist(), strict=True)

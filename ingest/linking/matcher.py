@@ -82,8 +82,13 @@ class Matcher:
 
     def is_named(self, skill: int, text: str) -> bool:
         """Whether the text has the name of this product or language, or the user's own alias for this skill."""
-        trust = self._mentions(text).get(skill, ALIAS)
-        return trust > LABEL or (trust == LABEL and self._label(skill).is_name)
+        trust, label = self._mentions(text).get(skill), self._label(skill)
+        if trust is None or (trust <= LABEL and not label.is_name):
+            return False
+        return trust > ALIAS or not label.proper_names.isdisjoint(tokens(text.lower()))  # "Photoshop", and not "PS"
+
+    def names_a_product(self, reading: Reading) -> bool:
+        return any(self._label(skill).is_name for skill in reading.skills[reading.clauses == EXACT].tolist())
 
     def lexicon(self, encode: Callable[[Sequence[str]], Floats]) -> Lexicon:
         return Lexicon(self.words, self.titles, self.title_words, self.heads, self.is_skill, encode)

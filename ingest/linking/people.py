@@ -12,7 +12,7 @@ from cypher.core.vectors import Floats, pack
 from ingest.linking import config
 from ingest.linking.matcher import Matcher, Reading
 from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles
-from ingest.linking.skills import Document, Hit, Linked, find_hits, may_state_a_skill, skill_links, summed
+from ingest.linking.skills import Document, Linked, find_hits, may_state_a_skill, skill_links, summed
 from ingest.linking.wording import fold, stems_of, tokens
 from ingest.parsing.cv.career import recencies
 from ingest.parsing.cv.parser import ParsedCV, Role, parse_cv
@@ -105,16 +105,13 @@ def _skills(matcher: Matcher, read: _Read) -> Linked:
     hits = {}
     for skill, some in find_hits(matcher, phrases, readings, summed([s.text for s in phrases], readings)).items():
         label = matcher.skills[skill].label
-        sound = [hit for hit in some if _is_sound(matcher, hit, skill)]
-        if sound and spoken.issuperset(code for code, _ in named_languages(label)):  # not so for "French cuisine"
+        sound = [hit for hit in some if not _only_looks_alike(matcher, hit.segment.text, label)]
+        is_sure = any(
+            hit.confidence >= config.CV_THRESHOLD or matcher.is_named(skill, hit.segment.text) for hit in sound
+        )
+        if is_sure and spoken.issuperset(code for code, _ in named_languages(label)):  # not so for "French cuisine"
             hits[skill] = sound
     return skill_links(matcher, "User", hits, readings)
-
-
-def _is_sound(matcher: Matcher, hit: Hit, skill: int) -> bool:
-    """A product or a language is linked only where it is named, and so is sure at any confidence."""
-    is_sure = hit.confidence >= config.CV_THRESHOLD or matcher.is_named(skill, hit.segment.text)
-    return is_sure and not _only_looks_alike(matcher, hit.segment.text, matcher.skills[skill].label)
 
 
 def _only_looks_alike(matcher: Matcher, phrase: str, label: str) -> bool:

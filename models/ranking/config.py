@@ -3,9 +3,9 @@
 # The weight of a link in a profile
 MENTIONS_POWER = 0.5
 RECENCY_FLOOR = 0.3  # added to a link's recency, so that an old role still counts
-PROMINENCE_POWER = 1.5
+PROMINENCE_POWER = 1.0
 OPTIONAL_WEIGHT = 0.6
-PHRASE_SHARE = 0.5  # of a link's vector that is its phrase's, and not its concept's
+PHRASE_SHARE = 0.7  # of a link's vector that is its phrase's, and not its concept's
 ROLE_WEIGHT = 0.25  # of a CV's latest role, against an occupation stated outright: its skills are counted already
 ROLE_RECENCY_POWER = 2
 JOB_TEXT_WEIGHT = 0.5  # of an advert's phrases, against its skills

@@ -1,6 +1,6 @@
 """Vectors for concepts, and the student network that turns them into vectors for people and jobs."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -35,20 +35,30 @@ class Network:
         return outputs
 
 
-@dataclass(frozen=True)
-class Coverage:
-    """For each concept, the skills that come with it: a skill's near-equivalents, and what an occupation needs."""
+class Lists(NamedTuple):
+    """Some numbers for each concept, one concept after another."""
 
-    skills: NDArray[np.int32]  # their rows, one concept after another
+    values: NDArray[np.int32]
     ends: Integers
-    is_general: Mask
+
+    @classmethod
+    def joined(cls, lists: Sequence[Collection[int]]) -> Lists:
+        values = np.array([value for own in lists for value in sorted(own)], np.int32)
+        return cls(values, np.cumsum([0, *map(len, lists)]))
 
     def of(self, row: int) -> NDArray[np.int32]:
-        return self.skills[self.ends[row] : self.ends[row + 1]]
+        return self.values[self.ends[row] : self.ends[row + 1]]
 
-    def covering(self, skill: int) -> Integers:
-        """The rows of the concepts that it comes with."""
-        return np.searchsorted(self.ends, np.flatnonzero(self.skills == skill), side="right") - 1
+    def having(self, value: int) -> Integers:
+        """The rows of the concepts that have it."""
+        return np.searchsorted(self.ends, np.flatnonzero(self.values == value), side="right") - 1
+
+
+@dataclass(frozen=True)
+class Coverage:
+    skills: Lists  # the rows of those that come with a concept: its near-equivalents, or what an occupation needs
+    trades: Lists  # the ISCO minor groups whose occupations use a skill
+    is_general: Mask
 
 
 NO_ROWS = np.zeros(0, np.int32)
@@ -97,7 +107,12 @@ class Entry(NamedTuple):
     isco: int
     vector: Floats
     covers: NDArray[np.int32] = NO_ROWS
+    trades: NDArray[np.int32] = NO_ROWS
     is_general: bool = False
+
+    def is_foreign_to(self, isco: int) -> bool:
+        """Whether the taxonomy gives this skill only to other kinds of work than that of an ISCO unit group."""
+        return isco >= 0 and len(self.trades) > 0 and isco // 10 not in self.trades
 
 
 def isco_code(concept: Concept) -> int:
@@ -170,7 +185,8 @@ class Embedder:
             rarity=float(catalogue.rarity[row]),
             isco=int(catalogue.isco[row]),
             vector=self.table[row],
-            covers=catalogue.coverage.of(row),
+            covers=catalogue.coverage.skills.of(row),
+            trades=catalogue.coverage.trades.of(row),
             is_general=bool(catalogue.coverage.is_general[row]),
         )
 

@@ -7,12 +7,12 @@ from cypher.core.local_files import Arrays, Bundle
 from cypher.core.vectors import Floats
 from cypher.store.models import Manifest
 from ingest.linking.encoder import Encoder
-from models.ranking.embedder import Catalogue, Coverage, Embedder, Lookup, Network, TextSpace
+from models.ranking.embedder import Catalogue, Coverage, Embedder, Lists, Lookup, Network, TextSpace
 from models.ranking.features import FEATURES
 from models.ranking.fit import Appeal, Fit
 from models.ranking.strength import Strength
 
-LAYOUT = 3  # raise it when `to_bundle` changes: published models are then trained again
+LAYOUT = 4  # raise it when `to_bundle` changes: published models are then trained again
 
 
 def can_serve(manifest: Manifest) -> bool:
@@ -66,8 +66,10 @@ class Model:
             "rarity": catalogue.rarity,
             "essential": catalogue.essential,
             "occupation_rows": catalogue.occupation_rows,
-            "covered": catalogue.coverage.skills,
-            "covered_ends": catalogue.coverage.ends,
+            "covered": catalogue.coverage.skills.values,
+            "covered_ends": catalogue.coverage.skills.ends,
+            "trades": catalogue.coverage.trades.values,
+            "trade_ends": catalogue.coverage.trades.ends,
             "is_general": catalogue.coverage.is_general,
             "text_mean": embedder.text.mean,
             "text_axes": embedder.text.axes,
@@ -94,7 +96,11 @@ class Model:
             unseen_rarity=document["unseen_rarity"],
             essential=arrays["essential"],
             occupation_rows=arrays["occupation_rows"],
-            coverage=Coverage(arrays["covered"], arrays["covered_ends"], arrays["is_general"]),
+            coverage=Coverage(
+                skills=Lists(arrays["covered"], arrays["covered_ends"]),
+                trades=Lists(arrays["trades"], arrays["trade_ends"]),
+                is_general=arrays["is_general"],
+            ),
         )
         embedder = Embedder(
             catalogue=catalogue,

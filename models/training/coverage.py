@@ -11,7 +11,7 @@ from cypher.core.entities import Job
 from cypher.core.vectors import Floats, Mask, top_columns
 from ingest.linking.vocabulary import is_a_name
 from ingest.parsing.requirements.languages import named_languages
-from models.ranking.embedder import Coverage, isco_code
+from models.ranking.embedder import Coverage, Lists, isco_code
 from models.training import config
 
 _BLOCK = 2000  # skills that are compared with all the others at once
@@ -37,15 +37,12 @@ def build_coverage(concepts: Sequence[Concept], edges: Sequence[Edge], jobs: Seq
             own = needed.union(*(alike[skill] for skill in needed))
         else:
             own = alike[row] | targets["broader"][row]
-        covered.append(sorted(skill for skill in own if is_skill[skill] and not is_named[skill]))
-    is_general = _used_everywhere(concepts, targets) & ~is_named
+        covered.append([skill for skill in own if is_skill[skill] and not is_named[skill]])
+    trades = _trades(concepts, targets)
+    is_general = _used_everywhere(concepts, trades) & ~is_named
     is_general |= np.array([bool(named_languages(concept.label)) for concept in concepts], bool)  # checks have those
     is_general[[rows[id_] for id_ in _asked_everywhere(concepts, jobs) if id_ in rows]] = True
-    return Coverage(
-        skills=np.array([skill for own in covered for skill in own], np.int32),
-        ends=np.cumsum([0, *map(len, covered)]),
-        is_general=is_general,
-    )
+    return Coverage(skills=Lists.joined(covered), trades=Lists.joined(trades), is_general=is_general)
 
 
 def _alike(text: Floats, is_skill: Mask, may_be_covered: Mask) -> _Rows:
@@ -66,14 +63,18 @@ def _with_broader(row: int, broader: _Rows) -> set[int]:
     return found
 
 
-def _used_everywhere(concepts: Sequence[Concept], targets: dict[str, _Rows]) -> Mask:
-    """By the occupations of many ISCO groups. ESCO ties its transversal skills, such as "meet deadlines", to none."""
-    groups: _Rows = defaultdict(set)
+def _trades(concepts: Sequence[Concept], targets: dict[str, _Rows]) -> list[set[int]]:
+    trades: list[set[int]] = [set() for _ in concepts]
     for relation in ("essential_skill", "optional_skill"):
         for occupation, skills in targets[relation].items():
-            for skill in skills:
-                groups[skill].add(isco_code(concepts[occupation]) // 100)
-    counts = np.array([len(groups.get(row, ())) for row in range(len(concepts))])
+            for skill in skills if (isco := isco_code(concepts[occupation])) >= 0 else ():
+                trades[skill].add(isco // 10)
+    return trades
+
+
+def _used_everywhere(concepts: Sequence[Concept], trades: Sequence[set[int]]) -> Mask:
+    """By the occupations of many ISCO groups. ESCO ties its transversal skills, such as "meet deadlines", to none."""
+    counts = np.array([len({minor // 10 for minor in own}) for own in trades])
     is_transversal = (counts == 0) & np.array([c.origin == "esco" for c in concepts], bool) & counts.any()
     return np.asarray((counts >= config.GENERAL_IN_GROUPS) | is_transversal)
 

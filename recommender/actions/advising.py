@@ -95,7 +95,14 @@ class _Reach:
         is_last = np.array([len(own) == 1 for own in missing]) & (self.today.merits.limits[0] == STRONG)
         pairs = (((need.id, need.label), at) for at, own in enumerate(missing) for need in own)
         asking = map_reduce(pairs, lambda pair: pair[0], lambda pair: pair[1], np.array)
-        tried = _best([_Tried(*skill, at, at[is_last[at]]) for skill, at in asking.items() if self._are_enough(at)], k)
+        tried = _best(
+            [
+                _Tried(*skill, at, at[is_last[at]])
+                for skill, at in asking.items()
+                if len(at) > 1 and self._are_enough(at)
+            ],
+            k,
+        )
         profiles = self.scorer.profiles([self.subject.with_skill(each.id) for each in tried], self.subject.extra)
         openings = []
         for each, profile in zip(tried, profiles, strict=True):
@@ -111,7 +118,8 @@ class _Reach:
             after = self._scores(replace(self.profile, applicant=applicant))
             is_freed = after.merits.limits[0] > self.today.merits.limits[0]
             opened = asking[(is_freed & (after.grades[0] > self.today.grades[0]))[asking]]
-            if len(opened) and self._are_enough(asking):
+            is_sure = len(asking) > 1 or requirement.basis != "text"  # one advert's wording may be misread
+            if len(opened) and is_sure and self._are_enough(asking):
                 subjects = {
                     each.link.id for at in opened for each in self.offers[at].wanted if not each.entry.is_general
                 }

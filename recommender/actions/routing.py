@@ -13,7 +13,8 @@ from cypher.core.vectors import Integers, Mask, unit
 from cypher.store.graph import Graph
 from cypher.store.moves import count_moves
 from cypher.store.records import read_jobs
-from ingest.parsing.requirements.levels import marked_level, usual_level
+from ingest.languages import english
+from ingest.parsing.requirements.levels import marked_level, trade_of, usual_level
 from models.ranking.checks import needed_for
 from models.ranking.config import FAMILIAR_FROM
 from models.ranking.items import OCCUPATION, TITLE_PREFIX, Profile
@@ -31,6 +32,7 @@ FEW_JOBS = 3  # from which they say more about it than its label does
 ASKED_BY, ASKED_BY_MANY = 0.1, 0.2  # the share of them that must ask for a skill that is central to it, and for another
 CENTRAL_FROM = 0.55  # the cosine, in the model, of an occupation and a skill
 LEADS_TO = 0.5  # of two occupations, from which the lower is a step towards the higher
+PROFESSIONALS = 2  # ISCO's major group, after that of managers
 HIRING_WEIGHT = 0.08  # in choosing among those, of the logarithm of their open jobs
 
 
@@ -58,6 +60,10 @@ def _start(scorer: Scorer, person: Person, profile: Profile) -> Found:
     if own := occupations_of(scorer.model.embedder, profile):
         return own[0]
     raise InputError("A route needs somewhere to start. Add a role or some skills first.")
+
+
+def _manages(label: str) -> bool:
+    return trade_of(label) == english.MANAGER
 
 
 class _Planner:
@@ -101,19 +107,23 @@ class _Planner:
         hiring = np.intersect1d(self._catalogue.occupation_rows, self._scorer.jobs.table.occupations[self._open])
         closeness = dict(zip(hiring.tolist(), table[hiring] @ table[goal.row], strict=True))
         near = [self._stop(row) for row, cosine in closeness.items() if cosine >= LEADS_TO]
+        majors = self._catalogue.isco // 1000  # an executive's assistant is near to them, but is no step on their way
+        near = [stop for stop in near if majors[stop.row] <= max(majors[goal.row], PROFESSIONALS)]
         near = [stop for stop in near if self._catalogue.ids[stop.row] != start]
         near.sort(key=lambda stop: -closeness[stop.row] - HIRING_WEIGHT * np.log(len(stop.jobs)))
         for rung in range(level + 1, goal.level):
-            yield from [stop for stop in near if stop.level == rung][:1]
+            stops = [stop for stop in near if stop.level == rung]
+            is_a_start = rung == level_number("experienced")  # nobody enters a line of work as its manager
+            yield from [stop for stop in stops if not (is_a_start and _manages(self._catalogue.labels[stop.row]))][:1]
 
     def _level_in(self, goal: _Stop) -> int:
-        """The person's level in the target's line of work. In other work, as in the checks, it counts for little."""
+        """The person's level in the target's line of work. Below senior, it does not carry over to other work."""
         own, id_ = level_number(self._applicant.level), self._catalogue.ids[goal.row]
         work = self._embedder.work_of(self._embedder.entries([id_])[id_])
         roles = (unit(item.work) for item in self._profile.of_kind(OCCUPATION) if item.work is not None)
-        if any(role @ work >= FAMILIAR_FROM for role in roles):
+        if own >= level_number("senior") or any(role @ work >= FAMILIAR_FROM for role in roles):
             return own
-        return level_number("experienced" if own >= goal.level else "entry")
+        return level_number("entry")
 
     def _step(self, stop: _Stop, movers: int | None) -> Step:
         ids = shuffled(self._scorer.jobs.ids[row] for row in stop.jobs)[:JOBS_READ]
@@ -158,10 +168,8 @@ class _Planner:
         """Labels by id: what its jobs ask for most, and then the essential skills that are most its own."""
         catalogue, offers = self._catalogue, offers_of(self._scorer, jobs).values()
         wanted = [each for offer in offers for each in offer.wanted if each.link.essential]
-        demand, firm = (
-            Counter(each.link.id for each in wanted),
-            Counter(each.link.id for each in wanted if each.is_firm),
-        )
+        demand = Counter(each.link.id for each in wanted)
+        firm = Counter(each.link.id for each in wanted if each.is_firm)
         essential = [catalogue.ids[row] for row in catalogue.essential[catalogue.essential[:, 0] == stop.row, 1]]
         entries = self._embedder.entries([*demand, *essential])
         closeness = {id_: float(entry.vector @ self._embedder.table[stop.row]) for id_, entry in entries.items()}
@@ -174,7 +182,9 @@ class _Planner:
         for id_ in sorted({*usual, *central}, key=lambda id_: (-demand[id_], -closeness[id_], id_)):
             entry = entries[id_]
             is_known = id_ in self._gained or entry.row in covered or self._abilities.meeting(id_, entry)
-            if not is_known and self._abilities.shows_no_sign_of(entry):
+            if not (
+                is_known or entry.is_foreign_to(int(catalogue.isco[stop.row]))
+            ) and self._abilities.shows_no_sign_of(entry):
                 skills[id_] = entry.label
                 covered.update(entry.covers.tolist())
         return dict(list(skills.items())[:SKILLS_PER_STEP])

@@ -16,7 +16,7 @@ MOST_COURSES = 3
 def courses_for_skill(graph: Graph, embedder: Embedder, skill: str) -> list[Course]:
     """Those that teach it come before those that teach a near-equivalent, and the more focused first."""
     catalogue = embedder.catalogue
-    covering = np.setdiff1d(catalogue.coverage.covering(catalogue.rows.get(skill, -1)), catalogue.occupation_rows)
+    covering = np.setdiff1d(catalogue.coverage.skills.having(catalogue.rows.get(skill, -1)), catalogue.occupation_rows)
     taught = courses_teaching(graph, [skill, *(catalogue.ids[row] for row in covering)])
     taught.sort(key=lambda each: (skill not in each.ids, len(each.ids)))
     return [each.course for each in taught[:MOST_COURSES]]

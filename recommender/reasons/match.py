@@ -32,9 +32,11 @@ class Offer(NamedTuple):
 
 def offers_of(scorer: Scorer, jobs: Sequence[Job]) -> dict[str, Offer]:
     """Of those that the index has."""
-    entries, titles = scorer.model.embedder.entries_of(jobs), scorer.jobs.table.titles
-    rows = ((job, scorer.jobs.row(job.id)) for job in jobs)
-    return {job.id: Offer(job, row, wanted_by(job, entries, titles[row])) for job, row in rows if row is not None}
+    entries, table, offers = scorer.model.embedder.entries_of(jobs), scorer.jobs.table, {}
+    for job in jobs:
+        if (row := scorer.jobs.row(job.id)) is not None:
+            offers[job.id] = Offer(job, row, wanted_by(job, entries, table.titles[row], int(table.isco[row])))
+    return offers
 
 
 @dataclass(frozen=True)

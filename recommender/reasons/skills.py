@@ -17,7 +17,7 @@ from recommender.results import Found, Need
 
 SURELY_ASKED = 0.8  # a link's confidence
 OF_THE_JOB = 0.3  # the cosine, in the model, of a skill and the job's title
-HINTED_FROM = 0.5  # of a skill and a phrase or a role in a CV, from which the person may well have it
+HINTED_FROM = 0.42  # of a skill and a phrase or a role in a CV, from which the person may well have it
 
 
 class Wanted(NamedTuple):
@@ -28,13 +28,14 @@ class Wanted(NamedTuple):
     is_firm: bool
 
 
-def wanted_by(job: Job, entries: Mapping[str, Entry], title: Floats) -> list[Wanted]:
-    """The essential, the specific and the rarer come first. `title` is the job's, in the model."""
+def wanted_by(job: Job, entries: Mapping[str, Entry], title: Floats, isco: int) -> list[Wanted]:
+    """The essential, the specific and the rarer come first. `title`, in the model, and `isco` are the job's."""
 
     def wanted(link: Link) -> Wanted:
         entry = entries[link.id]
-        is_sure = link.evidence is None or is_a_name(entry.label, entry.origin)
-        is_sure = is_sure or (link.confidence >= SURELY_ASKED and float(entry.vector @ title) >= OF_THE_JOB)
+        is_clear = is_a_name(entry.label, entry.origin) or link.confidence >= SURELY_ASKED
+        belongs = float(entry.vector @ title) >= OF_THE_JOB and not entry.is_foreign_to(isco)
+        is_sure = link.evidence is None or (is_clear and (belongs or entry.origin in ("tool", "record")))
         return Wanted(link, entry, is_sure and link.essential and not entry.is_general)
 
     def importance(each: Wanted) -> tuple[bool, bool, float]:

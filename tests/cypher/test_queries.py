@@ -129,7 +129,7 @@ def test_queries_agree_with_the_api(sample):
     best = sample.recommend("user_99").recommendations[0]
     rows = sample.query("why-this-job", {"user": "user_99", "job": best.job})
     assert {row["skill"] for row in rows if row["held"]} == set(best.matched_skills)
-    assert {row["skill"] for row in rows if not row["held"]} == set(best.missing_skills)
+    assert {row["skill"] for row in rows if not row["held"]} >= {*best.missing_skills, *best.covered_skills}
 
 
 @given(

@@ -258,3 +258,11 @@ PIECES = st.sampled_from(
 def test_any_jumble_is_read_without_a_fault(linker, text):
     assert "Leeds" in (find_home(text) or "Leeds")
     assert all(fact.value.strip() for fact in linked_cv(linker, text).facts)
+
+
+def test_a_headline_with_a_department_names_the_newest_work_that_has_no_title(linker):
+    cv = (
+        "Kim Example\nFinance Director Northern Region\nExperience\n2019 - now\nPrepared the annual accounts.\n"
+        "Bus Driver, 2010 - 2019"
+    )
+    assert facts(linker, cv, "level") == ["director"]

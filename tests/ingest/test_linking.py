@@ -101,3 +101,32 @@ def test_a_document_does_not_depend_on_its_batch(linker):
         for text in ("Write SQL queries.", "Weld steel frames and read drawings.")
     ]
     assert linker.link(documents) == [linker.link([document])[0] for document in documents]
+
+
+@pytest.mark.parametrize(
+    "stock",
+    [
+        "The ideal candidate should have all of the following",
+        "Key Responsibilities",
+        "Our agency protects public health by supplying clean water to millions of residents.",
+        "Staff enjoy a generous pension plan and subsidised yoga classes.",
+    ],
+)
+def test_stock_phrases_are_no_demand(linker, stock):
+    assert labels(linker, f"{stock}\nWrite SQL queries.", "Job") == labels(linker, "Write SQL queries.", "Job")
+
+
+@pytest.mark.parametrize(
+    ("text", "absent"),
+    [
+        ("The successful candidate must have excellent writing skills.", {"assess candidates", "teach writing"}),
+        ("Accurate data entry.", {"supervise data entry"}),
+        ("Process A/P and A/R.", {"R"}),
+    ],
+)
+def test_a_skill_needs_the_words_of_its_name(esco_linker, text, absent):
+    assert not labels(esco_linker, text, "Job") & absent
+
+
+def test_a_recruiters_duty_is_still_a_demand(esco_linker):
+    assert "assess candidates" in labels(esco_linker, "Interview and assess candidates for our vacancies.", "Job")

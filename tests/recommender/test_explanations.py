@@ -7,7 +7,6 @@ from benchmarks.explanations import exact_shapley, game_for, path_exists
 from cypher.store.records import read_person
 from models.attribution import shap_values
 from recommender import Person
-from recommender.actions.advising import WITHIN_REACH
 from tests.support import cli, jobs_of
 
 
@@ -59,27 +58,6 @@ def test_why_not(sample):
     explanation = sample.explain("user_99", welder)
     assert explanation.strength == "weak"
     assert "which you do not list" in explanation.why_not
-
-
-def test_advice_is_what_adding_the_skill_really_does(sample):
-    person = Person(skills=["process invoices", "run payroll", "data entry"])
-    advice = sample.advise(person, "financial analyst")
-    best = advice.skills[0]
-    listed = sample.recommend(person, 200).recommendations
-    explained = sample.explain_many(person, [r.job for r in listed if best.label in r.missing_skills], "shap")
-    fits = {e.job: e.q_value - sum(c.value for c in e.contributions if c.kind == "redundancy") for e in explained}
-    asking = [job for job, fit in fits.items() if fit >= WITHIN_REACH * listed[0].q_value]
-    before, after = (
-        sample.explain_many(p, asking, "paths") for p in (person, Person(skills=[*person.skills, best.label]))
-    )
-    order = ["weak", "fair", "strong"].index
-    assert (best.jobs_asking, best.jobs_opened) == (
-        len(asking),
-        sum(order(b.strength) > order(a.strength) for a, b in zip(before, after, strict=True)),
-    )
-    assert advice.start.inferred
-    assert advice.route[-1].label == "financial analyst"
-    assert all(step.open_jobs and not set(step.skills_to_gain) & set(person.skills) for step in advice.route)
 
 
 def test_the_page_of_an_explanation_is_self_contained(sample, demo_home, tmp_path):

@@ -72,6 +72,7 @@ def test_the_counsellors_flow(small, tmp_path):
         page.get_by_role("button", name="Filter").click()
         assert page.locator("ol h3").all_inner_texts() == [f"1. {markup}"]
         page.get_by_role("link", name="Why this job?").click()
+        page.get_by_text("How the score was worked out").click()
         page.locator("svg.paths").wait_for()
         assert page.locator("h1").inner_text() == markup
         assert page.locator(".bar i").count() > 3

@@ -88,7 +88,8 @@ def _own_title(statements: Sequence[Line], lexicon: Lexicon) -> str | None:
             continue
         is_described = lexicon.is_title(title.text.partition(" ")[2])  # "Qualified accountant"
         if is_described or is_header(text[: title.end]) or not private.starts_with_a_duty(text):
-            is_a_headline = line.section == "top" and is_header(line.text) and title.is_whole
+            opens_the_line = title.is_whole or line.text.startswith(title.text)  # a department may follow
+            is_a_headline = line.section == "top" and is_header(line.text) and opens_the_line
             return title.text if is_a_headline else _without_praise(title.text, lexicon)
     return None
 
