@@ -1,12 +1,12 @@
 """Skills and occupations that someone types: what each is read as, and what else they may have meant."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import NamedTuple
 
 from cypher.core.concepts import Concept
 from cypher.core.errors import NotFoundError
-from cypher.store.taxonomy import count_demand, named_by_jobs
+from cypher.store.taxonomy import named_by_jobs
 from ingest.linking.vocabulary import bare, invent, key
 from ingest.values.cells import is_prose
 from recommender.workspace import Workspace
@@ -24,6 +24,14 @@ class Naming(NamedTuple):
     note: str | None
 
 
+class Target(NamedTuple):
+    """Where a route is to lead. With no `occupation`, it goes by the jobs that have its title."""
+
+    title: str
+    occupation: Concept | None
+    note: str | None
+
+
 def suggest(workspace: Workspace, kind: str, text: str, count: int) -> list[Concept]:
     """A label that only people named is theirs, and is never suggested to others."""
     return workspace.knowledge().everyday.suggest(kind, text, count, named_by_jobs(workspace.graph, kind))
@@ -37,8 +45,7 @@ def read_names(workspace: Workspace, kind: str, names: Sequence[str]) -> list[Na
     for name in names:
         concept = knowledge.vocabulary.find(kind, name) or knowledge.everyday.meant(kind, name)
         if concept and (not concept.invented or concept.id in public()):
-            is_its_own = name == concept.id or key(name) in (key(concept.label), key(bare(concept.label)))
-            namings.append(Naming(concept, None if is_its_own else _read_as(name, concept)))
+            namings.append(Naming(concept, None if _is_its_own(name, concept) else _read_as(name, concept)))
             continue
         unknown += 1
         nearest = suggest(workspace, kind, name, SUGGESTIONS) if unknown <= NAMES_WITH_SUGGESTIONS else []
@@ -56,6 +63,10 @@ def _unknown(kind: str, name: str, stored: Concept | None, nearest: Sequence[Con
         note = f"{name[:_SHOWN]!r} is in no taxonomy, so it counts as its own {kind.lower()}.{_hint(nearest)}"
         return Naming(stored or invent(kind, " ".join(name.split())), note)
     return Naming(None, _not_known(kind, name, nearest))
+
+
+def _is_its_own(name: str, concept: Concept) -> bool:
+    return name == concept.id or key(name) in (key(concept.label), key(bare(concept.label)))
 
 
 def _read_as(name: str, concept: Concept) -> str:
@@ -80,14 +91,18 @@ def concepts_named(workspace: Workspace, kind: str, names: Sequence[str]) -> lis
     return concepts
 
 
-def occupation_named(workspace: Workspace, name: str) -> tuple[Concept, str | None]:
-    """With how the name was read. A word for several, such as "cleaner", is the one that has the most jobs."""
-    concept, note = read_names(workspace, "Occupation", [name])[0]
-    if concept and (not concept.invented or concept.id in named_by_jobs(workspace.graph, "Occupation")):
-        return concept, note
-    likely, demand = workspace.knowledge().everyday.likely_occupations(name), count_demand(workspace.graph)
-    if not likely:
+def read_target(workspace: Workspace, name: str, is_a_title: Callable[[str], bool]) -> Target:
+    """The occupation that it surely is, or else a title that jobs have, or else the nearest occupation."""
+    knowledge, title = workspace.knowledge(), " ".join(name.split())[:_SHOWN]
+    concept = knowledge.vocabulary.find("Occupation", name)
+    if concept and concept.invented and concept.id not in named_by_jobs(workspace.graph, "Occupation"):
+        concept = None
+    if concept and _is_its_own(name, concept):
+        return Target(concept.label, concept, None)
+    concept = concept or knowledge.everyday.meant("Occupation", name)
+    if concept is None and is_a_title(title):
+        return Target(title, None, f"{title!r} is no one occupation, so the route goes by the jobs with that title.")
+    concept = concept or next(iter(knowledge.everyday.likely_occupations(name)), None)
+    if concept is None:
         raise NotFoundError(_not_known("Occupation", name, suggest(workspace, "Occupation", name, SUGGESTIONS)))
-    best, *others = sorted(likely, key=lambda each: -demand.get(each.id, 0))
-    also = f" It could also be: {'; '.join(each.label for each in others[:SUGGESTIONS])}." if others else ""
-    return best, _read_as(name, best) + also
+    return Target(title, concept, _read_as(name, concept))

@@ -408,7 +408,7 @@ class SkillAdvice:
 
 @dataclass(frozen=True)
 class Step:
-    """`licences` and `education` are what it usually needs and the person lacks.
+    """`licences` and `education` are what it usually needs and the person lacks. Its jobs usually ask for `years`.
 
     `movers` counts the people in the graph who made this move, if there are five or more.
     """
@@ -420,8 +420,17 @@ class Step:
     level: str | None = None
     licences: list[str] = field(default_factory=list)
     education: str | None = None
+    years: int | None = None
     movers: int | None = None
     courses: list[Course] = field(default_factory=list)
+
+    @property
+    def nothing_to_gain(self) -> str:
+        if self.skills_to_gain or self.qualifications:
+            return ""
+        return (
+            "No one skill stands out: experience counts most" if self.open_jobs else "No open job shows what is asked"
+        )
 
     @property
     def qualifications(self) -> list[str]:
@@ -430,6 +439,8 @@ class Step:
     @property
     def words(self) -> list[str]:
         words = [f"{self.level} level"] if self.level else []
+        if self.years:
+            words.append(f"usually asks for {self.years} year{'s' * (self.years > 1)} in related work")
         return [*words, f"{self.movers:,} people here made this move"] if self.movers else words
 
 

@@ -597,6 +597,7 @@ OTHER_SPELLINGS = {
     "licensure": "licence",
     "practise": "practice",
 }
+BEFORE_EXAMPLES = pattern(r"(?i)\be\.? ?g\b|\bsuch as\b|\blike\b|\bfor (?:example|instance)\b")
 ALTERNATIVES = pattern(r"(?i)\bor\b|/|\bone of\b|\bany of\b|such as")
 
 LANGUAGE_NAMES = {

@@ -329,6 +329,7 @@ NO_WORK_YET = pattern(
     r"(?i)\b(?:not had a job|never (?:had a job|worked\W*$)|no (?:paid )?work experience|first job\b(?! was))"
 )
 FIRST_JOBS = pattern(r"(?i)^(?:substitute|supply|assistant) (?:teacher|cook|chef)|\bcommis\b")
+PERSONAL_ASSISTANT = pattern(r"(?i)\b(?:assistant|pa|ea) to\b")  # as an executive assistant is, whomever it is to
 STUDYING = pattern(r"(?i)(?:^|\b(?:\w*graduate|phd|msc|university|college|time|mba) )(?:student|candidate)$")
 SHORT_IN_TITLES = {
     **{"hr": "human resources", "it": "ICT", "information technology": "ICT", "pr": "public relations"},

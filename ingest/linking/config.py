@@ -36,8 +36,8 @@ BREADTH_WEIGHT = 0.04  # for a skill that many occupations use, which is the lik
 FIRST_WORD_WEIGHT = 0.6
 OVERSIGHT_WEIGHT = 0.7  # added to what is lacking, where a label is about teaching or judging and the phrase is not
 LIKE_A_WORD = (0.3, 0.8)  # the cosines between which one word comes to stand for another
-SKILL_THRESHOLD = 0.57
-CV_THRESHOLD = 0.76  # higher, since a person reads their own skills back
+SKILL_THRESHOLD = 0.54
+CV_THRESHOLD = 0.72  # higher, since a person reads their own skills back
 CLAUSE_MARGIN = 0.12  # how far below a phrase's best skill that of another clause may be
 
 # A document's context
@@ -86,6 +86,5 @@ FAIR_AGREEMENT = 0.42
 FIRM_AGREEMENT = 0.55
 COMMON_SHARE = 0.7  # of the way to COMMON_FROM, on a logarithmic scale
 CLOSE_SCORE = 0.05
-LIKELY_WITHIN = 0.1  # of the best score, for what a typed title may mean
 LEAST_GROUP_DIGITS = 2  # of an ISCO code
 GROUP_SHARE = 0.75  # of the likely occupations

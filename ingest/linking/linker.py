@@ -57,16 +57,17 @@ class Linker:
         return results
 
     def _demands(self, phrases: list[Segment], readings: dict[str, Reading]) -> list[Segment]:
-        """A phrase that names a product says what the job uses, however it is worded."""
+        """A phrase that names a product says what the job uses, even where it demands nothing."""
         if not phrases:
             return []
         scores = self.matcher.index.demand.of(np.array([readings[segment.text].vector for segment in phrases]))
-        scores[[self.matcher.names_a_product(readings[segment.text]) for segment in phrases]] = 1
-        return [
-            replace(segment, may_be_stock=score < config.SURE_DEMAND)
-            for segment, score in zip(phrases, scores.tolist(), strict=True)
-            if score >= config.DEMAND_FROM
-        ]
+        demands = []
+        for segment, score in zip(phrases, scores.tolist(), strict=True):
+            if self.matcher.names_a_product(readings[segment.text]):
+                demands.append(replace(segment, essential=segment.essential and score >= config.DEMAND_FROM))
+            elif score >= config.DEMAND_FROM:
+                demands.append(replace(segment, may_be_stock=score < config.SURE_DEMAND))
+        return demands
 
     def _advert_phrases(self, document: Document) -> list[Segment]:
         words, kept = self.matcher.words, []

@@ -139,21 +139,18 @@ class RoleLinker:
         return Match(group, confidence, is_group=True) if group else None
 
     def named(self, work: str, fit: TitleFit) -> str | None:
-        """The occupation that someone means who types this title: one that it is sure of, or one that adds nothing."""
-        if (found := self.match(work, fit, Duties())) and not found.is_group:
-            return found.id
+        """The occupation that someone means who types this title: one that adds nothing to it, or a sure one."""
         close = [c for c in self._candidates(work, fit, Duties()) if c.fit >= config.SURE_FIT and not c.has_other_rank]
-        plain = [c for c in close if not c.strange] or [c for c in close if c.is_alias]
-        if len(plain) != 1 or is_bare(work):
-            return None
-        return self._matcher.occupations[plain[0].row].id
+        plain = [each for each in close if not each.strange and each.score > close[0].score - config.CLOSE_SCORE]
+        if len(plain) == 1 and not is_bare(work):
+            return self._matcher.occupations[plain[0].row].id
+        found = self.match(work, fit, Duties())
+        return found.id if found and not found.is_group else None
 
     def likely(self, work: str, fit: TitleFit) -> list[str]:
-        """The occupations of its rank that a title alone may stand for, the best first."""
-        close = [
-            c for c in self._candidates(work, fit, Duties()) if c.fit >= config.ROLE_THRESHOLD and not c.has_other_rank
-        ]
-        return [self._matcher.occupations[c.row].id for c in close if c.score >= close[0].score - config.LIKELY_WITHIN]
+        """The occupations that a title alone may stand for, the best first."""
+        close = (each for each in self._candidates(work, fit, Duties()) if each.fit >= config.ROLE_THRESHOLD)
+        return [self._matcher.occupations[each.row].id for each in close]
 
     def _is_a_noun(self, word: str) -> bool:
         return word in self._matcher.heads or word in english_cvs.TITLE_NOUNS or word in self._matcher.generic

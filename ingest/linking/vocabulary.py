@@ -22,9 +22,8 @@ def bare(label: str) -> str:
 
 def is_a_name(label: str, origin: str) -> bool:
     """Whether a skill is a product, a language or a record's own word, for which nothing like it can stand."""
-    first, _, rest = bare(label).partition(" ")
-    is_a_sentence = origin == "file" and first.istitle() and rest.islower()
-    return origin in ("tool", "record") or not (first.islower() or first == "ICT" or is_a_sentence)
+    words = bare(label).split()
+    return origin in ("tool", "record") or not any(map(str.islower, words))
 
 
 def key(name: str) -> str:
@@ -125,7 +124,7 @@ class Vocabulary:
 
     def _by_alias(self, kind: str, name: str) -> Concept | None:
         owners = sorted(self._aliases.get((kind, key(name)), []), key=lambda concept: concept.id)
-        if not owners or (kind == "Occupation" and key(name) in self.generic_titles):
+        if not owners or (kind == "Occupation" and (len(owners) > 1 or key(name) in self.generic_titles)):
             return None
         vectors = self.encoder.cached([key(name), *(owner.label for owner in owners)])
         agreement = vectors[1:] @ vectors[0]

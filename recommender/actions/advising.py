@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -17,8 +18,8 @@ from models.ranking.checks import Applicant
 from models.ranking.items import Profile
 from models.ranking.scorer import Scored, Scorer
 from models.ranking.strength import FAIR, STRONG
-from recommender.actions.routing import route
-from recommender.naming import occupation_named
+from recommender.actions.routing import is_a_title, route
+from recommender.naming import read_target
 from recommender.reasons.courses import courses_for_qualification, courses_for_skill
 from recommender.reasons.match import Offer, offers_of
 from recommender.reasons.skills import Abilities
@@ -29,8 +30,11 @@ from recommender.workspace import Workspace
 
 NEAREST_JOBS = 60
 WORTH_GAINING = (0.12, 3)  # the share of the jobs within reach that must ask for something, or else their number
+EASED_BY = config.DOUBT_WEIGHT * config.EXPERIENCE_MAY_DO + 0.01  # in merit: more than a doubt that experience settles
 EXAMPLES = 3
-NOTHING_OPENS = "No single skill, licence or qualification would open more jobs within reach."
+NOTHING_OPENS = (
+    "Among the nearest jobs that are open now, no one skill, licence or qualification stands out as the gap."
+)
 NOTHING_IN_REACH = "No open job is near enough to this work for a skill or a qualification to open it."
 
 
@@ -45,9 +49,9 @@ def advise(workspace: Workspace, person: Person | str, target: str | None, k: in
     advice = Advice(subject.user, scorer.model.version, skills, qualifications, place=place, notes=notes)
     if not target:
         return advice
-    occupation, note = occupation_named(workspace, target)
-    start, steps = route(workspace.graph, scorer, subject.person, profile, occupation.id, allowed)
-    return replace(advice, start=start, route=steps, notes=[*filter(None, [note]), *notes])
+    goal = read_target(workspace, target, partial(is_a_title, scorer))
+    start, steps = route(workspace.graph, scorer, subject.person, profile, goal, allowed)
+    return replace(advice, start=start, route=steps, notes=[*filter(None, [goal.note]), *notes])
 
 
 def _reach(graph: Graph, scorer: Scorer, subject: Subject, profile: Profile, allowed: Mask) -> _Reach | None:
@@ -116,10 +120,9 @@ class _Reach:
         for requirement, asking in self._unheld():
             applicant = _with(self.profile.applicant, requirement)
             after = self._scores(replace(self.profile, applicant=applicant))
-            is_freed = after.merits.limits[0] > self.today.merits.limits[0]
-            opened = asking[(is_freed & (after.grades[0] > self.today.grades[0]))[asking]]
-            is_sure = len(asking) > 1 or requirement.basis != "text"  # one advert's wording may be misread
-            if len(opened) and is_sure and self._are_enough(asking):
+            opened = asking[self._are_opened(requirement, after)[asking]]
+            is_misread = len(asking) == 1 and (requirement.kind, requirement.basis) == ("licence", "text")  # perhaps
+            if len(opened) and self._are_enough(asking) and not is_misread:
                 subjects = {
                     each.link.id for at in opened for each in self.offers[at].wanted if not each.entry.is_general
                 }
@@ -127,6 +130,13 @@ class _Reach:
                 tried = _Tried(requirement.value, requirement.label, asking, opened)
                 openings.append(replace(self._opening(requirement.kind, tried, after), courses=courses))
         return sorted(openings, key=lambda each: (-each.jobs_opened, each.id))[:k]
+
+    def _are_opened(self, requirement: Requirement, after: Scored) -> Mask:
+        """Only a real doubt counts. A licence takes long to get, and so must make the match a strong one."""
+        today = self.today
+        is_freed = (after.merits.limits > today.merits.limits) | (after.merits.values - today.merits.values > EASED_BY)
+        least = STRONG if requirement.kind == "licence" else FAIR
+        return np.asarray((is_freed & (after.grades > today.grades) & (after.grades >= least))[0])
 
     def _unheld(self) -> Iterator[tuple[Requirement, Integers]]:
         """Each with the places of the offers that ask for it. A master's degree is advised only to a graduate."""

@@ -38,7 +38,7 @@ def advice(result: Advice) -> None:
 
 
 def _training(step: Step) -> str:
-    return lines(*step.qualifications, *step.skills_to_gain) or "Nothing that the profile does not show"
+    return lines(*step.qualifications, *step.skills_to_gain, step.nothing_to_gain)
 
 
 def _courses(subject: str, courses: Sequence[Course]) -> None:

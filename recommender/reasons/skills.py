@@ -36,12 +36,19 @@ def wanted_by(job: Job, entries: Mapping[str, Entry], title: Floats, isco: int) 
         is_clear = is_a_name(entry.label, entry.origin) or link.confidence >= SURELY_ASKED
         belongs = float(entry.vector @ title) >= OF_THE_JOB and not entry.is_foreign_to(isco)
         is_sure = link.evidence is None or (is_clear and (belongs or entry.origin in ("tool", "record")))
-        return Wanted(link, entry, is_sure and link.essential and not entry.is_general)
+        is_firm = is_sure and link.essential and not (entry.is_general or _is_an_example(entry.label, link.evidence))
+        return Wanted(link, entry, is_firm)
 
     def importance(each: Wanted) -> tuple[bool, bool, float]:
         return each.link.essential, each.is_firm, each.entry.rarity * link_weight(each.link)
 
     return sorted((wanted(link) for link in job.skills if link.id in entries), key=importance, reverse=True)
+
+
+def _is_an_example(label: str, phrase: str | None) -> bool:
+    """As Jira is in "track work with tools such as Jira"."""
+    found = english.BEFORE_EXAMPLES.search(phrase or "")
+    return bool(found and _stems(bare(label)).isdisjoint(_stems(found.string[: found.start()])))
 
 
 @lru_cache(maxsize=16384)

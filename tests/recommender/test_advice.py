@@ -3,7 +3,7 @@
 import pytest
 
 from cypher.core.entities import LEVELS
-from cypher.core.errors import InputError
+from cypher.core.errors import InputError, NotFoundError
 from cypher.store.moves import FEWEST_MOVERS
 from recommender import Filters, Person
 from recommender.actions.advising import NOTHING_OPENS
@@ -121,3 +121,12 @@ def test_a_route_prefers_the_moves_that_five_people_made(small):
     small.query("MATCH (u:User) DETACH DELETE u", write=True)
     assert movers(range(FEWEST_MOVERS - 1)) == [("financial analyst", None)]
     assert movers([FEWEST_MOVERS]) == [("accountant", 5), ("financial analyst", 5)]
+
+
+def test_a_target_keeps_the_level_that_it_states_and_may_be_a_title_of_no_occupation(clerk):
+    step = clerk.advise("c", "senior accountant").route[-1]
+    assert (step.label, step.level, step.education) == ("senior accountant", "senior", "bachelor's degree")
+    with pytest.raises(NotFoundError, match="not a known occupation"):
+        clerk.advise("c", "beekeeper")
+    clerk.ingest(jobs=[{"id": "b", "title": "Beekeeper", "skills": ["keep bees"]}])
+    assert [(step.label, step.open_jobs) for step in clerk.advise("c", "beekeeper").route] == [("beekeeper", 1)]

@@ -59,6 +59,8 @@ def test_of_a_choice_one_is_enough_and_a_few_at_most_are_missing(clerk):
     clerk.ingest(
         jobs=[job("either", description="Experience with Xero or QuickBooks."), job("many", description=tools)]
     )
+    clerk.ingest(jobs=[job("example", description="Track your work with tools such as Jira.")])
+    assert clerk.explain("c", "example", "paths").missing_skills == []
     either, many = clerk.explain_many("c", ["either", "many"], "paths")
     assert ([skill.label for skill in either.matched_skills], either.missing_skills) == (["Xero"], [])
     assert len(many.missing_skills) == MOST_MISSING

@@ -73,7 +73,7 @@ def level_of(title: str, years: int | None) -> str | None:
         return marked
     if trade_of(title) == english.MANAGER:
         return "senior" if years is None or years >= SENIOR_MANAGER_YEARS else "experienced"
-    usual = usual_level(title)
+    usual = "experienced" if english_cvs.PERSONAL_ASSISTANT.search(title) else usual_level(title)
     if years is None or usual == "entry":
         return usual
     return "experienced" if years >= EXPERIENCED_YEARS else "entry"

@@ -1,0 +1,132 @@
+"""A kind of post, as the graph's open jobs and the taxonomy describe it, and what a person must gain for it."""
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import median_low
+from typing import NamedTuple
+
+import numpy as np
+
+from cypher.core.entities import Job, Requirement, level_number
+from cypher.core.vectors import Floats, Integers, unit
+from ingest.linking.titles import line_of_work, work_vectors
+from ingest.parsing.requirements.education import asking_education
+from ingest.parsing.requirements.levels import marked_level, usual_level
+from models.ranking.checks import Applicant, needed_for
+from models.ranking.config import FAMILIAR_FROM
+from models.ranking.items import OCCUPATION, TITLE_PREFIX, Profile
+from models.ranking.scorer import Scorer
+from recommender.reasons.match import offers_of
+from recommender.reasons.skills import Abilities
+
+SAME_TITLE, SAME_OCCUPATION = 0.82, 0.7  # the cosines from which a job's title is the post's, and fits its occupation
+FEW_JOBS = 3  # from which they say more about a post than its title does
+ASKED_BY, ASKED_BY_MANY = (
+    0.1,
+    0.25,
+)  # the share of them that must ask for a skill that is central to it, and for another
+CENTRAL_FROM = 0.55  # the cosine, in the model, of a post and a skill
+PROFESSIONALS = 2  # ISCO's major group of graduates' work, after that of managers
+
+
+class Post(NamedTuple):
+    """`row` and `isco` are its occupation's, or -1. `level` is a place in LEVELS, or -1, and `jobs` are rows.
+
+    `work` is its title's vector from the encoder, and `vector` its place in the model.
+    """
+
+    id: str
+    label: str
+    row: int
+    isco: int
+    level: int
+    jobs: Integers
+    work: Floats
+    vector: Floats
+
+    def is_familiar_to(self, profile: Profile) -> bool:
+        roles = (item for item in profile.of_kind(OCCUPATION) if item.work is not None)
+        return any(
+            item.row == self.row >= 0 or unit(np.asarray(item.work)) @ self.work >= FAMILIAR_FROM for item in roles
+        )
+
+
+def post_of(scorer: Scorer, among: Integers, row: int, title: str | None = None) -> Post:
+    """An occupation, or a typed `title` with the occupation that it stands for, if any. `among` are the open jobs.
+
+    A title that states a level, as "senior accountant" does, keeps it.
+    """
+    embedder, table = scorer.model.embedder, scorer.jobs.table
+    catalogue = embedder.catalogue
+    stated = marked_level(title) if title else None
+    keeps_title = row < 0 or stated not in (None, marked_level(catalogue.labels[row]))
+    label = title if title and keeps_title else catalogue.labels[row]
+    wordings = list(dict.fromkeys(map(line_of_work, filter(None, [label, title]))))
+    works = work_vectors(embedder.encoder.encode, wordings)
+    likeness = (table.work_vectors(among) @ works.T).max(1)
+    is_such = (table.occupations[among] == row) & (row >= 0) & (likeness >= SAME_OCCUPATION)
+    if keeps_title:
+        is_such |= likeness >= SAME_TITLE
+    level = level_number(marked_level(label))
+    jobs = among[is_such & ((table.levels[among] == level) | (level < 0))]
+    if level < 0:
+        levels = table.levels[jobs][table.levels[jobs] >= 0].tolist()
+        level = median_low(levels) if len(levels) >= FEW_JOBS else level_number(usual_level(title or label))
+    return Post(
+        id=catalogue.ids[row] if row >= 0 else TITLE_PREFIX + label.casefold(),
+        label=label,
+        row=row,
+        isco=int(catalogue.isco[row]) if row >= 0 else -1,
+        level=level,
+        jobs=jobs,
+        work=works[0],
+        vector=embedder.table[row] if row >= 0 else embedder.text.project(works[0]),
+    )
+
+
+def qualifications_for(post: Post, titles: Sequence[str], jobs: Sequence[Job], person: Applicant) -> list[Requirement]:
+    """Those that the person lacks, of what its `titles` or its ISCO group imply, and what most of its jobs ask for."""
+    asked = [each for job in jobs for each in job.requirements if each.essential and not each.or_experience]
+    counts = Counter((each.kind, each.value) for each in asked)
+    usual = [each for each in asked if 2 * counts[each.kind, each.value] > max(len(jobs), FEW_JOBS - 1)]
+    usual += [licence.asked(title, "implied") for title in titles if (licence := needed_for(title))]
+    if post.isco // 1000 == PROFESSIONALS:
+        usual.append(asking_education("bachelor", post.label, "implied"))
+    held = person.licences | (person.likely - person.lacks)
+    licences = {each.value: each for each in usual if each.kind == "licence" and each.value not in held}
+    degrees = [each for each in usual if each.kind == "education" and each.value != "school"]
+    return [*licences.values(), *[each for each in degrees if not person.has_education(each.value)][:1]]
+
+
+def years_for(jobs: Sequence[Job]) -> int | None:
+    """What its jobs usually ask for."""
+    asked = [float(years) for job in jobs if (years := job.required("years"))]
+    return round(median_low(asked)) or None if len(asked) >= FEW_JOBS else None
+
+
+def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilities, is_new: bool) -> dict[str, str]:
+    """Labels by id, of those that the person shows no sign of. The most asked for come first.
+
+    Only someone to whom the work `is_new` must learn what is central to it.
+    """
+    embedder, catalogue = scorer.model.embedder, scorer.model.embedder.catalogue
+    wanted = [each for offer in offers_of(scorer, jobs).values() for each in offer.wanted if each.link.essential]
+    demand = Counter(each.link.id for each in wanted)
+    firm = Counter(each.link.id for each in wanted if each.is_firm)
+    essential = [catalogue.ids[row] for row in catalogue.essential[catalogue.essential[:, 0] == post.row, 1]]
+    entries = embedder.entries([*demand, *essential])
+    closeness = {id_: float(entry.vector @ post.vector) for id_, entry in entries.items()}
+    needed = {id_ for id_, count in firm.items() if count >= max(ASKED_BY_MANY * len(jobs), FEW_JOBS)}
+    if is_new:
+        often = [id_ for id_, count in demand.items() if count >= max(ASKED_BY * len(jobs), FEW_JOBS)]
+        needed.update(id_ for id_ in (*often, *essential) if closeness[id_] >= CENTRAL_FROM)
+        needed.update(id_ for id_ in essential if firm[id_])
+    skills: dict[str, str] = {}
+    covered: set[int] = set()
+    for id_ in sorted(needed, key=lambda id_: (-demand[id_], -closeness[id_], id_)):
+        entry = entries[id_]
+        is_known = entry.row in covered or person.meeting(id_, entry) or not person.shows_no_sign_of(entry)
+        if not (is_known or entry.is_foreign_to(post.isco)):
+            skills[id_] = entry.label
+            covered.update(entry.covers.tolist())
+    return skills
