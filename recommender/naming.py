@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
+from itertools import chain
 from typing import NamedTuple
 
 from cypher.core.concepts import Concept
@@ -102,7 +103,9 @@ def read_target(workspace: Workspace, name: str, is_a_title: Callable[[str], boo
     concept = concept or knowledge.everyday.meant("Occupation", name)
     if concept is None and is_a_title(title):
         return Target(title, None, f"{title!r} is no one occupation, so the route goes by the jobs with that title.")
-    concept = concept or next(iter(knowledge.everyday.likely_occupations(name)), None)
+    words = title.split()
+    endings = (" ".join(words[start:]) for start in range(max(len(words) - 1, 1)))  # without a sector, say
+    concept = concept or next(chain.from_iterable(map(knowledge.everyday.likely_occupations, endings)), None)
     if concept is None:
         raise NotFoundError(_not_known("Occupation", name, suggest(workspace, "Occupation", name, SUGGESTIONS)))
     return Target(title, concept, _read_as(name, concept))

@@ -410,7 +410,8 @@ class SkillAdvice:
 class Step:
     """`licences` and `education` are what it usually needs and the person lacks. Its jobs usually ask for `years`.
 
-    `movers` counts the people in the graph who made this move, if there are five or more.
+    `movers` counts the people in the graph who made this move, if there are five or more. Work that is often
+    regulated, and whose licence is not known, `may_need_a_licence`.
     """
 
     id: str
@@ -419,6 +420,7 @@ class Step:
     open_jobs: int
     level: str | None = None
     licences: list[str] = field(default_factory=list)
+    may_need_a_licence: bool = False
     education: str | None = None
     years: int | None = None
     movers: int | None = None
@@ -434,7 +436,8 @@ class Step:
 
     @property
     def qualifications(self) -> list[str]:
-        return [*self.licences, *filter(None, [self.education])]
+        unnamed = ["a licence or registration, where the law asks for one"] if self.may_need_a_licence else []
+        return [*self.licences, *unnamed, *filter(None, [self.education])]
 
     @property
     def words(self) -> list[str]:

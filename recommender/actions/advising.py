@@ -13,6 +13,7 @@ from cypher.core.filters import Filters, check_k
 from cypher.core.vectors import Integers, Mask
 from cypher.store.graph import Graph
 from cypher.store.records import read_jobs
+from ingest.parsing.requirements.levels import trade_of
 from models.ranking import config
 from models.ranking.checks import Applicant
 from models.ranking.items import Profile
@@ -31,6 +32,7 @@ from recommender.workspace import Workspace
 NEAREST_JOBS = 60
 WORTH_GAINING = (0.12, 3)  # the share of the jobs within reach that must ask for something, or else their number
 EASED_BY = config.DOUBT_WEIGHT * config.EXPERIENCE_MAY_DO + 0.01  # in merit: more than a doubt that experience settles
+PROFESSIONS = {"architecture": "architect", "engineering": "engineer", "law": "lawyer", "medicine": "physician"}
 EXAMPLES = 3
 NOTHING_OPENS = (
     "Among the nearest jobs that are open now, no one skill, licence or qualification stands out as the gap."
@@ -139,14 +141,21 @@ class _Reach:
         return np.asarray((is_freed & (after.grades > today.grades) & (after.grades >= least))[0])
 
     def _unheld(self) -> Iterator[tuple[Requirement, Integers]]:
-        """Each with the places of the offers that ask for it. A master's degree is advised only to a graduate."""
+        """Each with the places of the offers that ask for it.
+
+        A master's degree is advised only to a graduate, and a profession's licence only for that profession.
+        """
         asked = (
             (each, at) for at, offer in enumerate(self.offers) for each in offer.job.requirements if each.essential
         )
         by_value = map_reduce(asked, lambda pair: (pair[0].kind, pair[0].value))
         applicant = self.profile.applicant
+        roles = [fact.value for fact in self.subject.person.facts if fact.kind == "role"]
         for key, pairs in by_value.items():
             is_a_leap = key == ("education", "master") and applicant.education != "bachelor"
+            if key[0] == "licence" and key[1] in PROFESSIONS:
+                is_theirs = any(PROFESSIONS[key[1]] == trade_of(role) for role in roles)
+                is_a_leap = not (is_theirs or any(each.basis == "implied" for each, _ in pairs))
             if _with(applicant, pairs[0][0]) != applicant and not is_a_leap:
                 yield pairs[0][0], np.array([at for _, at in pairs])
 

@@ -8,7 +8,7 @@ import numpy as np
 from cypher.core.entities import LEVELS, Person, level_number
 from cypher.core.errors import InputError
 from cypher.core.hashing import shuffled
-from cypher.core.vectors import Mask, unit
+from cypher.core.vectors import Mask
 from cypher.store.graph import Graph
 from cypher.store.moves import count_moves
 from cypher.store.records import read_jobs
@@ -70,9 +70,9 @@ class _Planner:
         goal = post_of(self._scorer, self._open, row, title)
         taken = self._taken(start, goal)
         for post in [taken] if taken else self._ladder(start, goal):
-            yield self._step(start, post, [post.label])
+            yield self._step(start, post)
             start = post.id
-        yield self._step(start, goal, [goal.label, title])
+        yield self._step(start, goal)
 
     def _taken(self, start: str, goal: Post) -> Post | None:
         """An occupation that more people went through than made the move directly."""
@@ -89,8 +89,7 @@ class _Planner:
     def _ladder(self, start: str, goal: Post) -> Iterator[Post]:
         """Work in the target's line at each level between. Below senior, a level does not carry over to other work."""
         level = level_number(self._profile.applicant.level)
-        is_on_the_way = any(unit(role.vector) @ goal.vector >= LEADS_TO for role in self._profile.of_kind(OCCUPATION))
-        if level < level_number("senior") and not (is_on_the_way or goal.is_familiar_to(self._profile)):
+        if level < level_number("senior") and not goal.is_familiar_to(self._profile):
             level = level_number("entry")
         if level < 0 or goal.level - level < 2 or start == goal.id or not marked_level(goal.label):
             return
@@ -111,12 +110,16 @@ class _Planner:
         near = [post for row in rows if len((post := post_of(self._scorer, self._open, row)).jobs)]
         return sorted(near, key=lambda post: -closeness[post.row] - HIRING_WEIGHT * np.log(len(post.jobs)))
 
-    def _step(self, start: str, post: Post, titles: list[str]) -> Step:
+    def _step(self, start: str, post: Post) -> Step:
+        titles = [post.label, self._catalogue.labels[post.row]] if post.row >= 0 else [post.label]
         graph, applicant = self._graph, self._profile.applicant
         read = list(read_jobs(graph, shuffled(self._scorer.jobs.ids[row] for row in post.jobs)[:JOBS_READ]))
         own = [None, *map(needed_for, titles)]
         jobs = [job for job in read if needed_for(job.name) in own]  # "counsel" is like "counsellor", but is law
-        is_new = not post.is_familiar_to(self._profile)
+        has_held_it = any(role.id == post.id for role in self._profile.of_kind(OCCUPATION))
+        is_senior = level_number(applicant.level) >= level_number("senior")
+        is_a_promotion = is_senior and (post.level >= level_number("senior") or post.is_familiar_to(self._profile))
+        is_new = not (has_held_it or is_a_promotion)
         lacking = posts.skills_for(self._scorer, post, jobs, self._abilities, is_new)
         skills = [id_ for id_ in lacking if id_ not in self._gained][:SKILLS_PER_STEP]
         needed = [q for q in posts.qualifications_for(post, titles, jobs, applicant) if q.value not in self._gained]
@@ -126,13 +129,15 @@ class _Planner:
             *(course for q in needed for course in courses_for_qualification(graph, q.kind, q.value, subjects)),
             *(course for skill in skills for course in courses_for_skill(graph, self._embedder, skill)),
         ]
+        licences = [each.label for each in needed if each.kind == "licence"]
         return Step(
             id=post.id,
             label=post.label,
             skills_to_gain=[lacking[id_] for id_ in skills],
             open_jobs=len(post.jobs) - (len(read) - len(jobs)),
             level=LEVELS[post.level] if post.level >= 0 else None,
-            licences=[each.label for each in needed if each.kind == "licence"],
+            licences=licences,
+            may_need_a_licence=post.is_often_regulated and not (licences or any(own) or start == post.id),
             education=next((each.label for each in needed if each.kind == "education"), None),
             years=posts.years_for(jobs),
             movers=count_moves(graph, "from", start).get(post.id),

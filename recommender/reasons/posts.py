@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from statistics import median_low
 from typing import NamedTuple
 
-import numpy as np
-
 from cypher.core.entities import Job, Requirement, level_number
 from cypher.core.vectors import Floats, Integers, unit
 from ingest.linking.titles import line_of_work, work_vectors
+from ingest.linking.vocabulary import is_a_name
 from ingest.parsing.requirements.education import asking_education
 from ingest.parsing.requirements.levels import marked_level, usual_level
 from models.ranking.checks import Applicant, needed_for
@@ -25,7 +24,30 @@ ASKED_BY, ASKED_BY_MANY = (
     0.1,
     0.25,
 )  # the share of them that must ask for a skill that is central to it, and for another
-CENTRAL_FROM = 0.55  # the cosine, in the model, of a post and a skill
+CENTRAL_FROM = 0.48  # the cosine, in the model, of a post and a skill
+SHOWN_FROM = 0.55  # of a skill and a CV's phrase; above that for a missing skill, since another post is new in part
+NEAR_WORK = 0.6  # of a post and a role
+# The ISCO groups in which many countries ask for a licence: health, schools, law, care, finance, property, some trades.
+REGULATED = (
+    *(
+        "1341",
+        "1342",
+        "1343",
+        "1345",
+        "2161",
+        "22",
+        "233",
+        "234",
+        "2352",
+        "2412",
+        "2611",
+        "2634",
+        "2635",
+        "3112",
+        "3153",
+    ),
+    *("321", "322", "3251", "3255", "3258", "3311", "3312", "3321", "3334", "514", "5414", "7126", "7411", "833"),
+)
 PROFESSIONALS = 2  # ISCO's major group of graduates' work, after that of managers
 
 
@@ -44,34 +66,37 @@ class Post(NamedTuple):
     work: Floats
     vector: Floats
 
+    @property
+    def is_often_regulated(self) -> bool:
+        return str(self.isco).startswith(REGULATED)
+
     def is_familiar_to(self, profile: Profile) -> bool:
-        roles = (item for item in profile.of_kind(OCCUPATION) if item.work is not None)
+        """Whether the person has done it, or work that is near to it."""
         return any(
-            item.row == self.row >= 0 or unit(np.asarray(item.work)) @ self.work >= FAMILIAR_FROM for item in roles
+            unit(role.work) @ self.work >= FAMILIAR_FROM or unit(role.vector) @ self.vector >= NEAR_WORK
+            for role in profile.of_kind(OCCUPATION)
+            if role.work is not None
         )
 
 
 def post_of(scorer: Scorer, among: Integers, row: int, title: str | None = None) -> Post:
     """An occupation, or a typed `title` with the occupation that it stands for, if any. `among` are the open jobs.
 
-    A title that states a level, as "senior accountant" does, keeps it.
+    Where the title states a level, as "senior accountant" does, its jobs are those of that level.
     """
     embedder, table = scorer.model.embedder, scorer.jobs.table
     catalogue = embedder.catalogue
-    stated = marked_level(title) if title else None
-    keeps_title = row < 0 or stated not in (None, marked_level(catalogue.labels[row]))
-    label = title if title and keeps_title else catalogue.labels[row]
-    wordings = list(dict.fromkeys(map(line_of_work, filter(None, [label, title]))))
-    works = work_vectors(embedder.encoder.encode, wordings)
-    likeness = (table.work_vectors(among) @ works.T).max(1)
+    label = title or catalogue.labels[row]
+    work = work_vectors(embedder.encoder.encode, [line_of_work(label)])[0]
+    likeness = table.work_vectors(among) @ work
     is_such = (table.occupations[among] == row) & (row >= 0) & (likeness >= SAME_OCCUPATION)
-    if keeps_title:
+    if row < 0 or marked_level(label):
         is_such |= likeness >= SAME_TITLE
     level = level_number(marked_level(label))
     jobs = among[is_such & ((table.levels[among] == level) | (level < 0))]
     if level < 0:
         levels = table.levels[jobs][table.levels[jobs] >= 0].tolist()
-        level = median_low(levels) if len(levels) >= FEW_JOBS else level_number(usual_level(title or label))
+        level = median_low(levels) if len(levels) >= FEW_JOBS else level_number(usual_level(label))
     return Post(
         id=catalogue.ids[row] if row >= 0 else TITLE_PREFIX + label.casefold(),
         label=label,
@@ -79,8 +104,8 @@ def post_of(scorer: Scorer, among: Integers, row: int, title: str | None = None)
         isco=int(catalogue.isco[row]) if row >= 0 else -1,
         level=level,
         jobs=jobs,
-        work=works[0],
-        vector=embedder.table[row] if row >= 0 else embedder.text.project(works[0]),
+        work=work,
+        vector=embedder.table[row] if row >= 0 else embedder.text.project(work),
     )
 
 
@@ -89,7 +114,7 @@ def qualifications_for(post: Post, titles: Sequence[str], jobs: Sequence[Job], p
     asked = [each for job in jobs for each in job.requirements if each.essential and not each.or_experience]
     counts = Counter((each.kind, each.value) for each in asked)
     usual = [each for each in asked if 2 * counts[each.kind, each.value] > max(len(jobs), FEW_JOBS - 1)]
-    usual += [licence.asked(title, "implied") for title in titles if (licence := needed_for(title))]
+    usual += [licence.asked(title, "implied") for title in titles if (licence := needed_for(title))][:1]
     if post.isco // 1000 == PROFESSIONALS:
         usual.append(asking_education("bachelor", post.label, "implied"))
     held = person.licences | (person.likely - person.lacks)
@@ -107,7 +132,7 @@ def years_for(jobs: Sequence[Job]) -> int | None:
 def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilities, is_new: bool) -> dict[str, str]:
     """Labels by id, of those that the person shows no sign of. The most asked for come first.
 
-    Only someone to whom the work `is_new` must learn what is central to it.
+    Someone to whom the work `is_new` must learn what is central to it. Others lack only its products.
     """
     embedder, catalogue = scorer.model.embedder, scorer.model.embedder.catalogue
     wanted = [each for offer in offers_of(scorer, jobs).values() for each in offer.wanted if each.link.essential]
@@ -117,7 +142,9 @@ def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilitie
     entries = embedder.entries([*demand, *essential])
     closeness = {id_: float(entry.vector @ post.vector) for id_, entry in entries.items()}
     needed = {id_ for id_, count in firm.items() if count >= max(ASKED_BY_MANY * len(jobs), FEW_JOBS)}
-    if is_new:
+    if not is_new:
+        needed = {id_ for id_ in needed if is_a_name(entries[id_].label, entries[id_].origin)}
+    else:
         often = [id_ for id_, count in demand.items() if count >= max(ASKED_BY * len(jobs), FEW_JOBS)]
         needed.update(id_ for id_ in (*often, *essential) if closeness[id_] >= CENTRAL_FROM)
         needed.update(id_ for id_ in essential if firm[id_])
@@ -125,7 +152,7 @@ def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilitie
     covered: set[int] = set()
     for id_ in sorted(needed, key=lambda id_: (-demand[id_], -closeness[id_], id_)):
         entry = entries[id_]
-        is_known = entry.row in covered or person.meeting(id_, entry) or not person.shows_no_sign_of(entry)
+        is_known = entry.row in covered or person.meeting(id_, entry) or not person.shows_no_sign_of(entry, SHOWN_FROM)
         if not (is_known or entry.is_foreign_to(post.isco)):
             skills[id_] = entry.label
             covered.update(entry.covers.tolist())

@@ -80,12 +80,12 @@ class Abilities:
             return Need(id_, entry.label, "related" if item.kind == SKILL else "occupation", asks, self.held(item.id))
         return None
 
-    def shows_no_sign_of(self, entry: Entry) -> bool:
+    def shows_no_sign_of(self, entry: Entry, hinted_from: float = HINTED_FROM) -> bool:
         """A CV says more than its links do, so its words count, and its phrases' and its roles' meaning."""
         stems = _stems(bare(entry.label))
         if stems and stems <= self._words:
             return False
-        return is_a_name(entry.label, entry.origin) or (self._phrases @ entry.vector).max(initial=0) < HINTED_FROM
+        return is_a_name(entry.label, entry.origin) or (self._phrases @ entry.vector).max(initial=0) < hinted_from
 
     @cached_property
     def _words(self) -> set[str]:

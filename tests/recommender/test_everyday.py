@@ -47,7 +47,7 @@ def test_typed_skills_and_targets(sample):
     result = sample.recommend(Person(skills=["payroll"]), 1)
     assert result.notes == ["'payroll' is read as 'run payroll'."]
     advice = sample.advise("user_1", "software engineer")
-    assert advice.route[-1].label == "software developer"
+    assert advice.route[-1].id == "occupation:software developer"
     assert advice.notes[0].startswith("'software engineer' is read as 'software developer'.")
 
 
