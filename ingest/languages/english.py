@@ -421,7 +421,7 @@ BOILERPLATE = pattern(
 )
 OPTIONAL = pattern(
     r"(?i)\b(preferred|preferably|desirable|desired|a (big |huge )?(plus|bonus)"
-    r"|an? (advantage|asset)|nice to have|ideally)\b"
+    r"|an? (advantage|asset)|nice to have|ideally|(is|are|be) (helpful|beneficial|useful))\b"
 )
 _KNOWING = r"(?:experience|knowledge|background|familiar\w*)"
 _TURN = r"\bbut\b|, (?:strong|good|solid|expert|extensive|only)\b|$"

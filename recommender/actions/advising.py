@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from more_itertools import map_reduce, unique_everseen
 
-from cypher.core.entities import EDUCATION, Requirement
+from cypher.core.entities import EDUCATION, Requirement, level_number
 from cypher.core.filters import Filters, check_k
 from cypher.core.vectors import Integers, Mask
 from cypher.store.graph import Graph
@@ -37,7 +37,9 @@ EXAMPLES = 3
 NOTHING_OPENS = (
     "Among the nearest jobs that are open now, no one skill, licence or qualification stands out as the gap."
 )
-NOTHING_IN_REACH = "No open job is near enough to this work for a skill or a qualification to open it."
+NOTHING_IN_REACH = (
+    "No open job is close enough to the latest role or the goals to base advice on. A goal would widen the search."
+)
 
 
 def advise(workspace: Workspace, person: Person | str, target: str | None, k: int, filters: Filters) -> Advice:
@@ -95,10 +97,12 @@ class _Reach:
     today: Scored
 
     def skills(self, k: int) -> list[SkillAdvice]:
-        """A skill opens a job that the person could apply for, and in which nothing else is missing."""
+        """A skill opens a job that the person could apply for, that is no step down, and that lacks nothing else."""
         abilities = Abilities(self.subject.person, self.profile)
         missing = [[need for need in abilities.needs(each.wanted) if not need.held] for each in self.offers]
-        is_last = np.array([len(own) == 1 for own in missing]) & (self.today.merits.limits[0] == STRONG)
+        levels = self.scorer.jobs.table.levels[[each.row for each in self.offers]]
+        is_beneath = (levels >= 0) & (levels < level_number(self.profile.applicant.level))
+        is_last = np.array([len(own) == 1 for own in missing]) & (self.today.merits.limits[0] == STRONG) & ~is_beneath
         pairs = (((need.id, need.label), at) for at, own in enumerate(missing) for need in own)
         asking = map_reduce(pairs, lambda pair: pair[0], lambda pair: pair[1], np.array)
         tried = _best(

@@ -137,7 +137,8 @@ class _Planner:
             open_jobs=len(post.jobs) - (len(read) - len(jobs)),
             level=LEVELS[post.level] if post.level >= 0 else None,
             licences=licences,
-            may_need_a_licence=post.is_often_regulated and not (licences or any(own) or start == post.id),
+            may_need_a_licence=(post.is_often_regulated or any(own))
+            and not (licences or post.is_done_by(self._profile)),
             education=next((each.label for each in needed if each.kind == "education"), None),
             years=posts.years_for(jobs),
             movers=count_moves(graph, "from", start).get(post.id),

@@ -115,11 +115,15 @@ def match_jobs(
     matches = []
     for (job, row, wanted), verdict, checked in zip(offers, verdicts, checks, strict=True):
         own, asked = level_number(profile.applicant.level), level_number(job.required("level"))
+        steps_up = None if min(own, asked) < 0 or verdict.is_new else asked - own
+        needs = abilities.needs(wanted)
+        if (steps_up or 0) < 0:  # a CV leaves out the tools of work below its level
+            needs = [need for need in needs if need.held or not need.asks]
         match = Match(
-            needs=abilities.needs(wanted),
+            needs=needs,
             occupation=next(filter(None, (abilities.held(link.id) for link in job.occupations)), None),
             ground=ground_of(scorer.jobs, person, profile, row, verdict),
-            steps_up=None if min(own, asked) < 0 or verdict.is_new else asked - own,
+            steps_up=steps_up,
             checked=checked,
         )
         matches.append(match)

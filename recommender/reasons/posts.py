@@ -17,6 +17,7 @@ from models.ranking.items import OCCUPATION, TITLE_PREFIX, Profile
 from models.ranking.scorer import Scorer
 from recommender.reasons.match import offers_of
 from recommender.reasons.skills import Abilities
+from recommender.reasons.work import SAME_WORK
 
 SAME_TITLE, SAME_OCCUPATION = 0.82, 0.7  # the cosines from which a job's title is the post's, and fits its occupation
 FEW_JOBS = 3  # from which they say more about a post than its title does
@@ -69,6 +70,12 @@ class Post(NamedTuple):
     @property
     def is_often_regulated(self) -> bool:
         return str(self.isco).startswith(REGULATED)
+
+    def is_done_by(self, profile: Profile) -> bool:
+        """Whether a role of theirs has much the same title."""
+        return any(
+            unit(role.work) @ self.work >= SAME_WORK for role in profile.of_kind(OCCUPATION) if role.work is not None
+        )
 
     def is_familiar_to(self, profile: Profile) -> bool:
         """Whether the person has done it, or work that is near to it."""

@@ -16,8 +16,9 @@ from models.ranking.items import OCCUPATION, SKILL, Profile, link_weight
 from recommender.results import Found, Need
 
 SURELY_ASKED = 0.8  # a link's confidence
-OF_THE_JOB = 0.3  # the cosine, in the model, of a skill and the job's title
+OF_THE_JOB = 0.25  # the cosine, in the model, of a product and the job's title
 HINTED_FROM = 0.42  # of a skill and a phrase or a role in a CV, from which the person may well have it
+PRODUCT_HINTED_FROM = 0.52
 
 
 class Wanted(NamedTuple):
@@ -31,13 +32,21 @@ class Wanted(NamedTuple):
 def wanted_by(job: Job, entries: Mapping[str, Entry], title: Floats, isco: int) -> list[Wanted]:
     """The essential, the specific and the rarer come first. `title`, in the model, and `isco` are the job's."""
 
+    its_own = {row for link in job.occupations if link.id in entries for row in entries[link.id].covers.tolist()}
+
+    def is_surely_asked(link: Link, entry: Entry) -> bool:
+        """Text can be misread, so a product must belong with the job, and any other skill be its occupation's."""
+        if link.evidence is None:
+            return True
+        if _is_an_example(entry.label, link.evidence):
+            return False
+        if is_a_name(entry.label, entry.origin):
+            return entry.row < 0 or (float(entry.vector @ title) >= OF_THE_JOB and not entry.is_foreign_to(isco))
+        return link.confidence >= SURELY_ASKED and entry.row in its_own
+
     def wanted(link: Link) -> Wanted:
         entry = entries[link.id]
-        is_clear = is_a_name(entry.label, entry.origin) or link.confidence >= SURELY_ASKED
-        belongs = float(entry.vector @ title) >= OF_THE_JOB and not entry.is_foreign_to(isco)
-        is_sure = link.evidence is None or (is_clear and (belongs or entry.origin in ("tool", "record")))
-        is_firm = is_sure and link.essential and not (entry.is_general or _is_an_example(entry.label, link.evidence))
-        return Wanted(link, entry, is_firm)
+        return Wanted(link, entry, link.essential and not entry.is_general and is_surely_asked(link, entry))
 
     def importance(each: Wanted) -> tuple[bool, bool, float]:
         return each.link.essential, each.is_firm, each.entry.rarity * link_weight(each.link)
@@ -85,7 +94,9 @@ class Abilities:
         stems = _stems(bare(entry.label))
         if stems and stems <= self._words:
             return False
-        return is_a_name(entry.label, entry.origin) or (self._phrases @ entry.vector).max(initial=0) < hinted_from
+        if is_a_name(entry.label, entry.origin):
+            hinted_from = max(hinted_from, PRODUCT_HINTED_FROM)
+        return bool((self._phrases @ entry.vector).max(initial=0) < hinted_from)
 
     @cached_property
     def _words(self) -> set[str]:
