@@ -87,11 +87,14 @@ class _Planner:
         return next((post for post in between if post.level <= goal.level and len(post.jobs)), None)
 
     def _ladder(self, start: str, goal: Post) -> Iterator[Post]:
-        """Work in the target's line at each level between. Below senior, a level does not carry over to other work."""
+        """To a director's post, work in its line at each level between.
+
+        Below senior, a level does not carry over to other work.
+        """
         level = level_number(self._profile.applicant.level)
         if level < level_number("senior") and not goal.is_familiar_to(self._profile):
             level = level_number("entry")
-        if level < 0 or goal.level - level < 2 or start == goal.id or not marked_level(goal.label):
+        if level < 0 or goal.level - level < 2 or start == goal.id or marked_level(goal.label) != LEVELS[-1]:
             return
         near = [post for post in self._near(goal) if post.id != start]
         for rung in range(level + 1, goal.level):
