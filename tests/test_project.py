@@ -61,7 +61,8 @@ def test_set_up_works_from_within_the_environment(tmp_path):
 
 
 def test_set_up_names_the_python_that_it_cannot_find(tmp_path):
-    shutil.copy(ROOT / "run.py", tmp_path)
+    for name in ("run.py", "pyproject.toml"):
+        shutil.copy(ROOT / name, tmp_path)
     (tmp_path / ".python-version").write_text("3.99\n")
     done = subprocess.run([sys.executable, tmp_path / "run.py", "demo"], capture_output=True, text=True)
     assert done.returncode == 1

@@ -201,7 +201,8 @@ _LIFE = _any(
     r"refugee, asylum, (?:im|e)?migra(?:nt|ted|tion), fled, visa, citizen\w*, residen(?:cy|t permit), "
     r"work permit, hmp, on licence, household, "
     r"leave to remain, settled status, green card, deport\w+, ethnic\w*, "
-    r"convict\w+, prison\w*, jail\w*, incarcerat\w+, custod\w+, sentenced?, probation, parole, offen[cs]es?, "
+    r"convict\w+, prison\w*, jail\w*, incarcerat\w+, custod\w+, sentenced?, "
+    r"court.(?:order|mandat)\w*, probation, parole, offen[cs]es?, "
     r"offender, felon\w*, misdemeanou?r, criminal, arrest\w*, caution, inmate"
 )
 SENSITIVE = pattern(rf"(?i)\b(?:{_CONDITION}|{_BELIEF}|{_LIFE})\b")

@@ -38,6 +38,7 @@ OVERSIGHT_WEIGHT = 0.7  # added to what is lacking, where a label is about teach
 LIKE_A_WORD = (0.3, 0.8)  # the cosines between which one word comes to stand for another
 SKILL_THRESHOLD = 0.54
 CV_THRESHOLD = 0.72  # higher, since a person reads their own skills back
+SHORT_CV_THRESHOLD, FEWEST_CV_SKILLS = 0.5, 14  # for a CV's best so many
 CLAUSE_MARGIN = 0.12  # how far below a phrase's best skill that of another clause may be
 
 # A document's context

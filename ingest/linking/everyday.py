@@ -75,6 +75,7 @@ class Everyday:
         named = self._vocabulary.find(kind, text) or self.meant(kind, text)
         by_meaning, by_start = self._by_meaning(kind, text), self._by_start(kind, text)
         ids = [named.id] if named else []
+        ids += [id_ for id_ in by_start if self._vocabulary.by_id[id_].label.casefold().startswith(text)][:2]
         ids += [*by_meaning[: count // 2], *by_start, *by_meaning]
         found = [allowed[id_] for id_ in dict.fromkeys(ids) if id_ in allowed]
         return found[:count] or _by_spelling(text, list(allowed.values()), count)

@@ -12,7 +12,7 @@ from cypher.core.vectors import Floats, pack
 from ingest.linking import config
 from ingest.linking.matcher import Matcher, Reading
 from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles
-from ingest.linking.skills import Document, Linked, find_hits, may_state_a_skill, skill_links, summed
+from ingest.linking.skills import Document, Hit, Linked, find_hits, may_state_a_skill, skill_links, summed
 from ingest.linking.wording import fold, stems_of, tokens
 from ingest.parsing.cv.career import recencies
 from ingest.parsing.cv.parser import ParsedCV, Role, parse_cv
@@ -103,15 +103,27 @@ def _skills(matcher: Matcher, read: _Read) -> Linked:
     phrases = [segment for segment in cv.phrases if may_state_a_skill(readings[segment.text])]
     spoken = {fact.value for fact in cv.facts if fact.kind == "language"}
     hits = {}
-    for skill, some in find_hits(matcher, phrases, readings, summed([s.text for s in phrases], readings)).items():
+    context = summed([segment.text for segment in phrases], readings)
+    for skill, some in find_hits(matcher, phrases, readings, context, config.SHORT_CV_THRESHOLD).items():
         label = matcher.skills[skill].label
         sound = [hit for hit in some if not _only_looks_alike(matcher, hit.segment.text, label)]
-        is_sure = any(
-            hit.confidence >= config.CV_THRESHOLD or matcher.is_named(skill, hit.segment.text) for hit in sound
-        )
-        if is_sure and spoken.issuperset(code for code, _ in named_languages(label)):  # not so for "French cuisine"
+        if sound and spoken.issuperset(code for code, _ in named_languages(label)):  # not so for "French cuisine"
             hits[skill] = sound
-    return skill_links(matcher, "User", hits, readings)
+    return skill_links(matcher, "User", _surest(matcher, hits), readings)
+
+
+def _surest(matcher: Matcher, hits: dict[int, list[Hit]]) -> dict[int, list[Hit]]:
+    """Those that are sure. A short CV in everyday words has few, and so keeps its next best too."""
+
+    def sureness(skill: int) -> float:
+        return max(1.0 if matcher.is_named(skill, hit.segment.text) else hit.confidence for hit in hits[skill])
+
+    ranked = sorted(((sureness(skill), skill) for skill in hits), reverse=True)
+    return {
+        skill: hits[skill]
+        for place, (score, skill) in enumerate(ranked)
+        if score >= config.CV_THRESHOLD or place < config.FEWEST_CV_SKILLS
+    }
 
 
 def _only_looks_alike(matcher: Matcher, phrase: str, label: str) -> bool:

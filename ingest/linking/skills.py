@@ -50,12 +50,14 @@ class Hit(NamedTuple):
     position: int
 
 
-def chosen(reading: Reading, scores: Floats | None = None) -> list[tuple[int, float]]:
+def chosen(
+    reading: Reading, scores: Floats | None = None, threshold: float = config.SKILL_THRESHOLD
+) -> list[tuple[int, float]]:
     """The skills that a phrase states: each exact mention, and the best for each clause, where sure enough."""
     scores = reading.scores if scores is None else scores
     kept, taken = [], set()
     for i in np.argsort(-scores, kind="stable").tolist():
-        if scores[i] < config.SKILL_THRESHOLD:
+        if scores[i] < threshold:
             break
         clause = int(reading.clauses[i])
         if clause == EXACT or (clause not in taken and scores[i] > scores.max() - config.CLAUSE_MARGIN):
@@ -65,7 +67,11 @@ def chosen(reading: Reading, scores: Floats | None = None) -> list[tuple[int, fl
 
 
 def find_hits(
-    matcher: Matcher, phrases: list[Segment], readings: dict[str, Reading], context: Floats | None
+    matcher: Matcher,
+    phrases: list[Segment],
+    readings: dict[str, Reading],
+    context: Floats | None,
+    threshold: float = config.SKILL_THRESHOLD,
 ) -> dict[int, list[Hit]]:
     """For each skill, the phrases that state it, in order."""
     hits: dict[int, list[Hit]] = {}
@@ -79,7 +85,7 @@ def find_hits(
         agreement = np.minimum(trades @ context - config.NEUTRAL_AGREEMENT, config.MOST_AGREEMENT)
         agreement = np.where((reading.clauses != EXACT) & trades.any(1), agreement, 0)
         scores = reading.scores + np.float32(config.TRADE_AGREEMENT_WEIGHT) * agreement.astype(np.float32)
-        stated = chosen(reading, scores)
+        stated = chosen(reading, scores, threshold)
         for skill, confidence in stated:
             hits.setdefault(skill, []).append(Hit(confidence, segment, position))
         position += bool(stated)

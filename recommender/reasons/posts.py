@@ -159,7 +159,11 @@ def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilitie
     covered: set[int] = set()
     for id_ in sorted(needed, key=lambda id_: (-demand[id_], -closeness[id_], id_)):
         entry = entries[id_]
-        is_known = entry.row in covered or person.meeting(id_, entry) or not person.shows_no_sign_of(entry, SHOWN_FROM)
+        is_known = (
+            entry.row in covered
+            or person.meeting(id_, entry)
+            or not person.shows_no_sign_of(entry, SHOWN_FROM, by_roles=False)
+        )
         if not (is_known or entry.is_foreign_to(post.isco)):
             skills[id_] = entry.label
             covered.update(entry.covers.tolist())

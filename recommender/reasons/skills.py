@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import map_reduce
 
 from cypher.core.entities import Job, Link, Person
 from cypher.core.vectors import Floats, unit
@@ -89,22 +90,25 @@ class Abilities:
             return Need(id_, entry.label, "related" if item.kind == SKILL else "occupation", asks, self.held(item.id))
         return None
 
-    def shows_no_sign_of(self, entry: Entry, hinted_from: float = HINTED_FROM) -> bool:
+    def shows_no_sign_of(self, entry: Entry, hinted_from: float = HINTED_FROM, by_roles: bool = True) -> bool:
         """A CV says more than its links do, so its words count, and its phrases' and its roles' meaning."""
         stems = _stems(bare(entry.label))
         if stems and stems <= self._words:
             return False
         if is_a_name(entry.label, entry.origin):
             hinted_from = max(hinted_from, PRODUCT_HINTED_FROM)
-        return bool((self._phrases @ entry.vector).max(initial=0) < hinted_from)
+        vectors = (self._vectors[SKILL], self._vectors[OCCUPATION]) if by_roles else (self._vectors[SKILL],)
+        return all((own @ entry.vector).max(initial=0) < hinted_from for own in vectors)
 
     @cached_property
     def _words(self) -> set[str]:
         return {stem for item in self._items if item.evidence for stem in _stems(f"{item.label} {item.evidence}")}
 
     @cached_property
-    def _phrases(self) -> Floats:
-        return unit(np.array([item.vector for item in self._items if item.evidence]).reshape(-1, DIMENSION))
+    def _vectors(self) -> dict[int, Floats]:
+        """Of the items that come from text, by their kind."""
+        read = map_reduce((item for item in self._items if item.evidence), lambda i: i.kind, lambda i: i.vector)
+        return {kind: unit(np.reshape(read.get(kind, []), (-1, DIMENSION))) for kind in (SKILL, OCCUPATION)}
 
     def needs(self, wanted: list[Wanted]) -> list[Need]:
         """Those that are met, and then those that are missing.

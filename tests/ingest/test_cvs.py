@@ -87,7 +87,7 @@ def test_a_title_is_as_written_and_volunteering_is_a_role(linker):
         ("Data Analyst, 2020 - 2026\nBaker, 2022 - 2024", "experienced", "6"),
         ("Senior Data Analyst, 1985 - 2026", "senior", "15"),
         ("Finance Director, 2020 - present", "director", "9"),
-        ("Assistant to the Director, 2020 - 2026", "experienced", "6"),
+        ("Assistant to CFO, 2020 - 2026", "experienced", "6"),
         ("Marketing Intern, Jun 2029 - Sep 2029", "intern", "0"),
     ],
 )

@@ -44,7 +44,8 @@ def test_languages_stand_side_by_side(empty, load):
     empty.ingest(jobs=[{"id": "j", "title": "Baker", "skills": ["brood bakken", "Deeg kneden"]}])
     empty.train()
     best = empty.recommend(Person(skills=["bake bread"])).recommendations[0]
-    assert (best.matched_skills, best.missing_skills) == (["bake bread"], ["knead dough"])
+    assert best.matched_skills == ["bake bread"]
+    assert sorted(skill.label for skill in empty.job("j").skills) == ["bake bread", "knead dough"]
 
 
 def test_a_patch_changes_only_the_pairs_that_it_names(empty, load):

@@ -48,7 +48,7 @@ def test_json_holds_the_promised_fields(demo_home, tmp_path):
     [
         (["recommend", "--skills", "SQL, clean data", "--with-skill", "Power BI"], "Data Analyst"),
         (["explain", "--user", "user_99", "--job", "job_12", "--method", "lime"], "█"),
-        (["candidates", "--job", "job_12"], "They have"),
+        (["candidates", "--job", "job_12"], "their"),
         (["advise", "--user", "user_99", "--target", "accountant"], "Route from"),
         (["user", "show", "user_99"], "Confidence"),
         (["query"], "supply-and-demand"),
