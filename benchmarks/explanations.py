@@ -66,7 +66,7 @@ def stock_seconds(jobs):
 
 
 def main():
-    with real_graph("text") as kg:
+    with real_graph("reach") as kg:
         kg.train()
         scorer = kg.workspace.scorer()
         people = list(read_people(kg.workspace.graph, shuffled(read_ids(kg.workspace.graph, "User"))[:100]))
