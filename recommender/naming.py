@@ -8,7 +8,7 @@ from typing import NamedTuple
 from cypher.core.concepts import Concept
 from cypher.core.errors import NotFoundError
 from cypher.store.taxonomy import named_by_jobs
-from ingest.linking.titles import line_of_work
+from ingest.linking.titles import differ_in_rank, line_of_work
 from ingest.linking.vocabulary import bare, invent, key
 from ingest.parsing.requirements.levels import marked_level
 from ingest.values.cells import is_prose
@@ -102,6 +102,8 @@ def read_target(workspace: Workspace, name: str, is_a_title: Callable[[str], boo
         concept = None
     if concept and _is_its_own(name, concept):
         return Target(concept.label, concept, None)
+    if concept and differ_in_rank(title, concept.label):  # an alias can be loose, as "HR director" is for an officer
+        concept = None
     concept = concept or knowledge.everyday.meant("Occupation", name)
     if concept is None and marked_level(title) in ("entry", "senior"):
         concept = knowledge.vocabulary.find("Occupation", line_of_work(title))

@@ -22,6 +22,7 @@ FACT_NAMES = {
     "would_move": "Would move",
     "step_down": "Would take a step down",
 }
+_IF_HELD = "If it is already held, add it to the CV."
 STATUS_NAMES = {"unmet": "Not met", "unknown": "Check first", "met": "Met"}
 
 
@@ -401,9 +402,10 @@ class SkillAdvice:
     def words(self) -> str:
         jobs = f"{self.jobs_opened} job{'s' * (self.jobs_opened > 1)} within reach"
         if self.kind != "skill":
-            return f"It would open {jobs}. The profile does not show it."
+            return f"It would open {jobs}. {_IF_HELD}"
         others = self.jobs_asking - self.jobs_opened
-        return f"It is the only skill missing for {jobs}{f', and one of several for {others} more' if others else ''}."
+        also = f", and one of several for {others} more" if others else ""
+        return f"It is the only skill missing for {jobs}{also}. {_IF_HELD}"
 
 
 @dataclass(frozen=True)

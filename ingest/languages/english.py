@@ -702,6 +702,8 @@ TEXT_LEVELS = pattern(
     r"|(?P<entry>(?:is|as) an entry[ -]level|(?<!not an )entry[ -]level (?:position|role|job|opportunity))"
     r"|(?P<senior>this (?:is a )?senior(?:[ -]level)? (?:position|role|post)))\b"
 )
+LEADING_OTHERS = "manage staff"  # a skill's label in ESCO
+SENIOR = "Senior"
 MANAGER = "manager"
 IN_TRAINING = pattern(r"(?i)\b(?:trainee|student|aspiring|in training)\b")
 # What a job of this name usually is, where nothing else says. The last such word of a title counts.

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 from cypher.core.concepts import Concept
 from ingest.linking import config
 from ingest.linking.matcher import Matcher
-from ingest.linking.roles import RoleLinker, as_work, fit_titles
+from ingest.linking.roles import RoleLinker, TitleFit, as_work, fit_titles
 from ingest.linking.vocabulary import Vocabulary, bare, key
 from ingest.linking.wording import content_words, long_stem
 
@@ -54,16 +54,19 @@ class Everyday:
         return [(row, score) for row, score in ranked if matcher.skills[row].origin != "record"]
 
     def _occupation(self, name: str) -> str | None:
-        work = as_work(name, self._matcher)
-        fit = fit_titles(self._matcher, [work]).get(work)
-        return RoleLinker(self._matcher, {}).named(work, fit) if fit else None
+        if not self._vocabulary.has_occupations:
+            return None
+        return RoleLinker(self._matcher, {}).named(*self._as_title(name))
+
+    def _as_title(self, name: str) -> tuple[str, TitleFit]:
+        work = as_work(name[:_LONGEST], self._matcher)
+        return work, fit_titles(self._matcher, [work])[work]
 
     def likely_occupations(self, name: str) -> list[Concept]:
         """Those that a title may stand for, the best first."""
         if not self._vocabulary.has_occupations:
             return []
-        work = as_work(name[:_LONGEST], self._matcher)
-        ids = RoleLinker(self._matcher, {}).likely(work, fit_titles(self._matcher, [work])[work])
+        ids = RoleLinker(self._matcher, {}).likely(*self._as_title(name))
         return [self._vocabulary.by_id[id_] for id_ in ids]
 
     def suggest(self, kind: str, text: str, count: int, public: Container[str]) -> list[Concept]:

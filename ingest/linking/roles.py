@@ -9,10 +9,10 @@ from more_itertools import chunked
 
 from cypher.core.entities import Link
 from cypher.core.vectors import Floats
-from ingest.languages import english, english_cvs
+from ingest.languages import english_cvs
 from ingest.linking import config
 from ingest.linking.matcher import Matcher
-from ingest.linking.titles import in_full_words, is_bare
+from ingest.linking.titles import differ_in_rank, in_full_words, is_bare
 from ingest.linking.wording import clean_title, stems_of, tokens
 
 _TITLE_BATCH = 256
@@ -68,17 +68,6 @@ def as_work(title: str, matcher: Matcher) -> str:
         part for part in parts if part and part[-1] in matcher.heads and not english_cvs.BARE_TITLES.issuperset(part)
     )
     return " ".join(next(whole, plain.split()))
-
-
-def _rank(title: str) -> str | None:
-    """By its last word of rank before "of", so that an assistant manager manages."""
-    words = tokens(english.END_OF_TITLE_HEAD.split(title.lower())[0])
-    return next((rank for word in reversed(words) for rank, nouns in english_cvs.RANKS.items() if word in nouns), None)
-
-
-def _differ_in_rank(title: str, label: str) -> bool:
-    own, other = _rank(title), _rank(label)
-    return own != other and not (own is None and other == "helps" and english_cvs.MAY_HELP.search(title))
 
 
 class Duties(NamedTuple):
@@ -196,7 +185,7 @@ class RoleLinker:
             label = self._matcher.occupations[row].label
             names = vectors.names[vectors.starts[row] : ends[row]] @ fit.vector
             narrowing = " ".join(word for word in tokens(label.lower()) if word not in english_cvs.PLAIN_IN_LABELS)
-            strange, has_other_rank = len(stems_of(narrowing) - said), _differ_in_rank(work, label)
+            strange, has_other_rank = len(stems_of(narrowing) - said), differ_in_rank(work, label)
             penalty = config.STRANGE_WORD_PENALTY * min(strange, 2) + config.OTHER_RANK_PENALTY * has_other_rank
             candidate = _Candidate(
                 score=float(scores[row] + config.LABEL_WEIGHT * names[0] - penalty),

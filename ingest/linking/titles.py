@@ -36,6 +36,17 @@ def is_bare(work: str) -> bool:
     return english_cvs.BARE_TITLES.issuperset(tokens(work.lower()))
 
 
+def rank_of(title: str) -> str | None:
+    """By its last word of rank before "of", so that an assistant manager manages."""
+    words = tokens(english.END_OF_TITLE_HEAD.split(title.lower())[0])
+    return next((rank for word in reversed(words) for rank, nouns in english_cvs.RANKS.items() if word in nouns), None)
+
+
+def differ_in_rank(title: str, label: str) -> bool:
+    own, other = rank_of(title), rank_of(label)
+    return own != other and not (own is None and other == "helps" and english_cvs.MAY_HELP.search(title))
+
+
 def work_vectors(encode: Callable[[Sequence[str]], Floats], works: Sequence[str]) -> Floats:
     """Of each line of work and its field together, so that "payroll officer" is nearer to payroll than to officers."""
     wordings = [(work, _field(work), _field(_first_part(work))) for work in works]

@@ -1,6 +1,6 @@
 """Whether a person meets what a job requires, and how far the answer counts against the job."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
@@ -68,18 +68,22 @@ def applicant_of(person: Person) -> Applicant:
 
     level, years, education = (value_of(facts, kind) for kind in ("level", "years", "education"))
     hours = {*person.conditions.employment_types, *values("hours")}.intersection(HOURS)
-    included = {config.LICENCES_INCLUDED.get(licence, licence) for licence in values("licence")}
     return Applicant(
         level=level if level in LEVELS else None,
         years=int(years) if years and years.isdecimal() else None,
         education=education if education in EDUCATION else None,
-        licences=values("licence") | included,
+        licences=with_included(values("licence")),
         lacks=values("no_licence"),
-        likely=frozenset(licence.id for licence in map(needed_for, values("role")) if licence),
+        likely=with_included(licence.id for licence in map(needed_for, values("role")) if licence),
         languages=values("language") | {LANGUAGE for fact in facts if fact.basis == "text"},
         hours=hours.pop() if len(hours) == 1 else None,
         takes_a_step_down=value_of(facts, "step_down") == YES,
     )
+
+
+def with_included(licences: Iterable[str]) -> frozenset[str]:
+    """With those that come before them, as a driving licence does for a lorry's."""
+    return frozenset(each for own in licences for each in (own, config.LICENCES_INCLUDED.get(own, own)))
 
 
 _common_licences = cache(LicenceTable)

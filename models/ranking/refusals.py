@@ -1,13 +1,13 @@
 """The jobs that are work which a person has refused. They are hidden, so a doubtful one stays."""
 
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
 from cypher.core.entities import level_number
 from cypher.core.facts import Fact
-from cypher.core.vectors import Floats, Mask, starts_of, unpack
+from cypher.core.vectors import Floats, Mask, unpack
 from ingest.languages import english_cvs
 from ingest.linking.titles import is_bare, line_of_work
 from ingest.parsing.refused_work import names_refused_work, names_shifts, refused_words
@@ -66,13 +66,6 @@ class Refusals:
         return np.asarray(np.concatenate([np.zeros(0, np.float32), *pages]) * table.work_scales)
 
     def _titles_naming(self, words: str) -> Mask:
-        answers = {title: names_refused_work(title, words) for title in set(self._titles)}
-        return np.array([answers[title] for title in self._titles], bool)
-
-    @cached_property
-    def _titles(self) -> list[str]:
-        text, sizes = self._table.title_bytes.tobytes(), self._table.title_sizes
-        return [
-            text[start : start + size].decode()
-            for start, size in zip(starts_of(sizes).tolist(), sizes.tolist(), strict=True)
-        ]
+        titles = self._table.written_titles(np.arange(len(self._table.levels)))
+        answers = {title: names_refused_work(title, words) for title in set(titles)}
+        return np.array([answers[title] for title in titles], bool)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from cypher.core.entities import Job, Person, level_number
 from cypher.core.hashing import fingerprint
 from cypher.core.local_files import fields_of
-from cypher.core.vectors import Doubles, Floats, Integers, Mask, quantised
+from cypher.core.vectors import Doubles, Floats, Integers, Mask, quantised, starts_of
 from ingest.linking.titles import line_of_work, work_vectors
 from models.ranking import config
 from models.ranking.doubts import Asked, ask_numbers
@@ -58,6 +58,12 @@ class JobTable(Facets):
 
     def work_vectors(self, rows: Integers | int) -> Floats:
         return np.asarray(self.works[rows] * self.work_scales[rows, None], np.float32)
+
+    def written_titles(self, rows: Integers) -> list[str]:
+        text, starts, sizes = self.title_bytes.tobytes(), starts_of(self.title_sizes)[rows], self.title_sizes[rows]
+        return [
+            text[start : start + size].decode() for start, size in zip(starts.tolist(), sizes.tolist(), strict=True)
+        ]
 
 
 def people_table(embedder: Embedder, people: Sequence[Person]) -> PeopleTable:

@@ -15,7 +15,7 @@ from cypher.store.graph import Graph
 from cypher.store.records import read_jobs
 from ingest.parsing.requirements.levels import trade_of
 from models.ranking import config
-from models.ranking.checks import Applicant
+from models.ranking.checks import Applicant, with_included
 from models.ranking.items import Profile
 from models.ranking.scorer import Scored, Scorer
 from models.ranking.strength import FAIR, STRONG
@@ -31,6 +31,7 @@ from recommender.workspace import Workspace
 
 NEAREST_JOBS = 60
 WORTH_GAINING = (0.12, 3)  # the share of the jobs within reach that must ask for something, or else their number
+OPENED_BY_A_DEGREE = 2  # jobs at the least, since nobody studies for years for one vacancy
 EASED_BY = config.DOUBT_WEIGHT * config.EXPERIENCE_MAY_DO + 0.01  # in merit: more than a doubt that experience settles
 PROFESSIONS = {"architecture": "architect", "engineering": "engineer", "law": "lawyer", "medicine": "physician"}
 EXAMPLES = 3
@@ -128,7 +129,8 @@ class _Reach:
             after = self._scores(replace(self.profile, applicant=applicant))
             opened = asking[self._are_opened(requirement, after)[asking]]
             is_misread = len(asking) == 1 and (requirement.kind, requirement.basis) == ("licence", "text")  # perhaps
-            if len(opened) and self._are_enough(asking) and not is_misread:
+            is_worth_it = len(opened) >= (OPENED_BY_A_DEGREE if requirement.kind == "education" else 1)
+            if is_worth_it and self._are_enough(asking) and not is_misread:
                 subjects = {
                     each.link.id for at in opened for each in self.offers[at].wanted if not each.entry.is_general
                 }
@@ -193,7 +195,7 @@ def _with(applicant: Applicant, requirement: Requirement) -> Applicant:
     """Unchanged if they have it, or if it is not something to study for."""
     value = requirement.value
     if requirement.kind == "licence":
-        gained = {value, config.LICENCES_INCLUDED.get(value, value)}
+        gained = with_included([value])
         return applicant._replace(licences=applicant.licences | gained, lacks=applicant.lacks - gained)
     if requirement.kind == "education" and not applicant.has_education(value):
         return applicant._replace(education=value)

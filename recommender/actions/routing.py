@@ -23,7 +23,7 @@ from recommender.reasons.courses import courses_for_qualification, courses_for_s
 from recommender.reasons.occupations import occupations_of
 from recommender.reasons.posts import Post, post_of
 from recommender.reasons.skills import Abilities
-from recommender.reasons.work import main_role
+from recommender.reasons.work import current_role
 from recommender.results import Found, Step
 
 SKILLS_PER_STEP = 4
@@ -51,7 +51,7 @@ def is_a_title(scorer: Scorer, title: str) -> bool:
 
 
 def _start(scorer: Scorer, person: Person, profile: Profile) -> Found:
-    if role := main_role(person):
+    if role := current_role(person):
         return Found(role.occupation or TITLE_PREFIX + role.value.casefold(), role.value, evidence=role.evidence)
     if own := occupations_of(scorer.model.embedder, profile):
         return own[0]
@@ -62,7 +62,7 @@ class _Planner:
     def __init__(self, graph: Graph, scorer: Scorer, person: Person, profile: Profile, allowed: Mask) -> None:
         self._graph, self._scorer, self._profile = graph, scorer, profile
         self._embedder, self._catalogue = scorer.model.embedder, scorer.model.embedder.catalogue
-        self._abilities = Abilities(person, profile)
+        self._abilities, self._role = Abilities(person, profile), current_role(person)
         self._open = np.flatnonzero(allowed)
         self._gained: set[str] = set()
 
@@ -94,14 +94,21 @@ class _Planner:
         level = level_number(self._profile.applicant.level)
         if level < level_number("senior") and not goal.is_familiar_to(self._profile):
             level = level_number("entry")
-        if level < 0 or goal.level - level < 2 or start == goal.id or marked_level(goal.label) != LEVELS[-1]:
+        if level < 0 or goal.level - level < 2 or marked_level(goal.label) != LEVELS[-1]:
             return
-        near = [post for post in self._near(goal) if post.id != start]
+        near = self._promotion(goal) + [post for post in self._near(goal) if post.id != start]
         for rung in range(level + 1, goal.level):
             own = [post for post in near if post.level == rung]
             if level == level_number("entry") == rung - 1:  # nobody enters a line of work as its manager
                 own.sort(key=lambda post: trade_of(post.label) == english.MANAGER)
             yield from own[:1]
+
+    def _promotion(self, goal: Post) -> list[Post]:
+        """The senior grade of their own role, if that is on the way and has open jobs."""
+        if self._role is None or marked_level(self._role.value) or not goal.is_familiar_to(self._profile):
+            return []
+        post = post_of(self._scorer, self._open, -1, f"{english.SENIOR} {self._role.value}")
+        return [post] if len(post.jobs) else []
 
     def _near(self, goal: Post) -> list[Post]:
         """Occupations with open jobs, the likeliest first. An executive's assistant is near, but is not on the way."""
@@ -120,9 +127,10 @@ class _Planner:
         own = [None, *map(needed_for, titles)]
         jobs = [job for job in read if needed_for(job.name) in own]  # "counsel" is like "counsellor", but is law
         has_held_it = any(role.id == post.id for role in self._profile.of_kind(OCCUPATION))
+        is_only_theory = not jobs and post.is_familiar_to(self._profile)  # the taxonomy would list what they do daily
         is_senior = level_number(applicant.level) >= level_number("senior")
         is_a_promotion = is_senior and (post.level >= level_number("senior") or post.is_familiar_to(self._profile))
-        is_new = not (has_held_it or is_a_promotion)
+        is_new = not (has_held_it or is_a_promotion or is_only_theory)
         lacking = posts.skills_for(self._scorer, post, jobs, self._abilities, is_new)
         skills = [id_ for id_ in lacking if id_ not in self._gained][:SKILLS_PER_STEP]
         needed = [q for q in posts.qualifications_for(post, titles, jobs, applicant) if q.value not in self._gained]
@@ -133,6 +141,7 @@ class _Planner:
             *(course for skill in skills for course in courses_for_skill(graph, self._embedder, skill)),
         ]
         licences = [each.label for each in needed if each.kind == "licence"]
+        is_settled = licences or any(own) or post.is_done_by(self._profile)
         return Step(
             id=post.id,
             label=post.label,
@@ -140,8 +149,7 @@ class _Planner:
             open_jobs=len(post.jobs) - (len(read) - len(jobs)),
             level=LEVELS[post.level] if post.level >= 0 else None,
             licences=licences,
-            may_need_a_licence=(post.is_often_regulated or any(own))
-            and not (licences or post.is_done_by(self._profile)),
+            may_need_a_licence=post.is_often_regulated and not is_settled,
             education=next((each.label for each in needed if each.kind == "education"), None),
             years=posts.years_for(jobs),
             movers=count_moves(graph, "from", start).get(post.id),

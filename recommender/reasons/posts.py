@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median_low
+from statistics import median_low, mode
 from typing import NamedTuple
 
+import numpy as np
+
 from cypher.core.entities import Job, Requirement, level_number
-from cypher.core.vectors import Floats, Integers, unit
-from ingest.linking.titles import line_of_work, work_vectors
+from cypher.core.vectors import Floats, Integers, Mask, unit
+from ingest.languages import english
+from ingest.linking.titles import line_of_work, rank_of, work_vectors
 from ingest.linking.vocabulary import is_a_name
 from ingest.parsing.requirements.education import asking_education
 from ingest.parsing.requirements.levels import marked_level, usual_level
@@ -21,34 +24,19 @@ from recommender.reasons.work import SAME_WORK
 
 SAME_TITLE, SAME_OCCUPATION = 0.82, 0.7  # the cosines from which a job's title is the post's, and fits its occupation
 FEW_JOBS = 3  # from which they say more about a post than its title does
-ASKED_BY, ASKED_BY_MANY = (
-    0.1,
-    0.25,
-)  # the share of them that must ask for a skill that is central to it, and for another
-CENTRAL_FROM = 0.48  # the cosine, in the model, of a post and a skill
+ASKED_BY = 0.1  # the share of them that must ask for a skill that is central to it
+ASKED_BY_MANY = 0.25  # and for any other
+CENTRAL_FROM, DEFINING_FROM = 0.48, 0.65  # cosines, in the model, of a post and a skill
 SHOWN_FROM = 0.55  # of a skill and a CV's phrase; above that for a missing skill, since another post is new in part
 NEAR_WORK = 0.6  # of a post and a role
 # The ISCO groups in which many countries ask for a licence: health, schools, law, care, finance, property, some trades.
 REGULATED = (
-    *(
-        "1341",
-        "1342",
-        "1343",
-        "1345",
-        "2161",
-        "22",
-        "233",
-        "234",
-        "2352",
-        "2412",
-        "2611",
-        "2634",
-        "2635",
-        "3112",
-        "3153",
-    ),
-    *("321", "322", "3251", "3255", "3258", "3311", "3312", "3321", "3334", "514", "5414", "7126", "7411", "833"),
+    *("1341", "1342", "1343", "1345"),
+    *("2161", "22", "233", "234", "2352", "2412", "2611", "2634", "2635"),
+    *("3112", "3153", "321", "322", "3251", "3255", "3258", "3311", "3312", "3321", "3334"),
+    *("514", "5414", "7126", "7411", "833"),
 )
+LEADING = ("supervises", "manages")
 PROFESSIONALS = 2  # ISCO's major group of graduates' work, after that of managers
 
 
@@ -77,6 +65,11 @@ class Post(NamedTuple):
             unit(role.work) @ self.work >= SAME_WORK for role in profile.of_kind(OCCUPATION) if role.work is not None
         )
 
+    def is_a_first_lead_for(self, profile: Profile) -> bool:
+        """Whether it leads others, as none of their roles did."""
+        titles = (role.evidence or role.label for role in profile.of_kind(OCCUPATION))
+        return rank_of(self.label) in LEADING and not any(rank_of(title) in LEADING for title in titles)
+
     def is_familiar_to(self, profile: Profile) -> bool:
         """Whether the person has done it, or work that is near to it."""
         return any(
@@ -89,18 +82,19 @@ class Post(NamedTuple):
 def post_of(scorer: Scorer, among: Integers, row: int, title: str | None = None) -> Post:
     """An occupation, or a typed `title` with the occupation that it stands for, if any. `among` are the open jobs.
 
-    Where the title states a level, as "senior accountant" does, its jobs are those of that level.
+    Jobs with that very title stand for it if there are enough, and otherwise those of its occupation.
     """
     embedder, table = scorer.model.embedder, scorer.jobs.table
     catalogue = embedder.catalogue
     label = title or catalogue.labels[row]
     work = work_vectors(embedder.encoder.encode, [line_of_work(label)])[0]
+    among = among[_are_of_its_rank(table.levels[among], label)]
     likeness = table.work_vectors(among) @ work
-    is_such = (table.occupations[among] == row) & (row >= 0) & (likeness >= SAME_OCCUPATION)
-    if row < 0 or marked_level(label):
-        is_such |= likeness >= SAME_TITLE
-    level = level_number(marked_level(label))
-    jobs = among[is_such & ((table.levels[among] == level) | (level < 0))]
+    is_such = likeness >= SAME_TITLE
+    is_such[is_such] = [_manages(each) == _manages(label) for each in table.written_titles(among[is_such])]
+    if row >= 0 and is_such.sum() < FEW_JOBS:
+        is_such |= (table.occupations[among] == row) & (likeness >= SAME_OCCUPATION)
+    jobs, level = among[is_such], level_number(marked_level(label))
     if level < 0:
         levels = table.levels[jobs][table.levels[jobs] >= 0].tolist()
         level = median_low(levels) if len(levels) >= FEW_JOBS else level_number(usual_level(label))
@@ -114,6 +108,18 @@ def post_of(scorer: Scorer, among: Integers, row: int, title: str | None = None)
         work=work,
         vector=embedder.table[row] if row >= 0 else embedder.text.project(work),
     )
+
+
+def _manages(title: str) -> bool:
+    """The encoder hardly tells a customer service manager from an agent."""
+    return rank_of(title) == "manages"
+
+
+def _are_of_its_rank(levels: Integers, title: str) -> Mask:
+    """A title that states no level is neither an intern's nor a director's."""
+    if stated := marked_level(title):
+        return np.asarray(levels == level_number(stated))
+    return ~np.isin(levels, [level_number("intern"), level_number("director")])
 
 
 def qualifications_for(post: Post, titles: Sequence[str], jobs: Sequence[Job], person: Applicant) -> list[Requirement]:
@@ -141,20 +147,23 @@ def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilitie
 
     Someone to whom the work `is_new` must learn what is central to it. Others lack only its products.
     """
-    embedder, catalogue = scorer.model.embedder, scorer.model.embedder.catalogue
     wanted = [each for offer in offers_of(scorer, jobs).values() for each in offer.wanted if each.link.essential]
     demand = Counter(each.link.id for each in wanted)
     firm = Counter(each.link.id for each in wanted if each.is_firm)
-    essential = [catalogue.ids[row] for row in catalogue.essential[catalogue.essential[:, 0] == post.row, 1]]
-    entries = embedder.entries([*demand, *essential])
+    essential = _essential_to(scorer, post)
+    entries = scorer.model.embedder.entries([*demand, *essential])
     closeness = {id_: float(entry.vector @ post.vector) for id_, entry in entries.items()}
     needed = {id_ for id_, count in firm.items() if count >= max(ASKED_BY_MANY * len(jobs), FEW_JOBS)}
     if not is_new:
         needed = {id_ for id_ in needed if is_a_name(entries[id_].label, entries[id_].origin)}
     else:
+        # The taxonomy lists much that no employer asks for, so it stands alone only where there are no jobs.
+        borne_out = [id_ for id_ in essential if demand[id_] or not jobs or closeness[id_] >= DEFINING_FROM]
         often = [id_ for id_, count in demand.items() if count >= max(ASKED_BY * len(jobs), FEW_JOBS)]
-        needed.update(id_ for id_ in (*often, *essential) if closeness[id_] >= CENTRAL_FROM)
-        needed.update(id_ for id_ in essential if firm[id_])
+        needed.update(id_ for id_ in (*often, *borne_out) if closeness[id_] >= CENTRAL_FROM)
+        needed.update(id_ for id_ in essential if firm[id_] > 1)
+    if post.is_a_first_lead_for(person.profile):
+        needed.update(id_ for id_, entry in entries.items() if entry.label == english.LEADING_OTHERS)
     skills: dict[str, str] = {}
     covered: set[int] = set()
     for id_ in sorted(needed, key=lambda id_: (-demand[id_], -closeness[id_], id_)):
@@ -168,3 +177,11 @@ def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilitie
             skills[id_] = entry.label
             covered.update(entry.covers.tolist())
     return skills
+
+
+def _essential_to(scorer: Scorer, post: Post) -> list[str]:
+    """By the taxonomy. A title that is no one occupation goes by that of most of its jobs."""
+    catalogue, row = scorer.model.embedder.catalogue, post.row
+    if row < 0:
+        row = mode([each for each in scorer.jobs.table.occupations[post.jobs].tolist() if each >= 0] or [-1])
+    return [catalogue.ids[skill] for skill in catalogue.essential[catalogue.essential[:, 0] == row, 1]]

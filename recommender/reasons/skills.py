@@ -70,6 +70,7 @@ class Abilities:
     """What a person has, and what comes with it. The score counts the same skills as covered."""
 
     def __init__(self, person: Person, profile: Profile) -> None:
+        self.profile = profile
         self._links = {link.id: link for link in person.links}
         self._items = [item for item in profile.items if item.kind in (SKILL, OCCUPATION)]
         self._held = {item.id: item for item in self._items}

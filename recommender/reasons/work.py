@@ -42,6 +42,13 @@ def main_role(person: Person) -> Fact | None:
     return next((role for role in roles if role.is_main), roles[0] if roles else None)
 
 
+def current_role(person: Person) -> Fact | None:
+    """The main one, unless they have left it for a role that they still hold."""
+    main = main_role(person)
+    held = (fact for fact in person.facts if fact.kind == "role" and fact.start and not fact.end)
+    return next(held, main) if main and main.end else main
+
+
 def ground_of(jobs: JobIndex, person: Person, profile: Profile, row: int, verdict: Verdict) -> Ground:
     if verdict.is_wanted:
         return Ground("wanted")

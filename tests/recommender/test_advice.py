@@ -130,3 +130,19 @@ def test_a_target_keeps_the_level_that_it_states_and_may_be_a_title_of_no_occupa
         clerk.advise("c", "beekeeper")
     clerk.ingest(jobs=[{"id": "b", "title": "Beekeeper", "skills": ["keep bees"]}])
     assert [(step.label, step.open_jobs) for step in clerk.advise("c", "beekeeper").route] == [("beekeeper", 1)]
+
+
+def test_a_target_has_the_jobs_of_its_own_rank_and_a_director_s_is_reached_by_promotion(clerk):
+    titles = ["Bookkeeping Manager", "Bookkeeping Intern", "Bookkeeper", "Senior Bookkeeper", "Bookkeeping Director"]
+    clerk.ingest(jobs=[vacancy(title, title=title) for title in titles])
+    assert clerk.advise("c", "bookkeeping manager", filters=IN_YORK).route[-1].open_jobs == 1
+    route = clerk.advise("c", "bookkeeping director", filters=IN_YORK).route
+    assert [(step.label, step.level) for step in route] == [
+        ("Senior Bookkeeper", "senior"),
+        ("bookkeeping director", "director"),
+    ]
+
+
+def test_a_route_starts_from_the_role_that_is_still_held(small):
+    cv = "CHEF\nExperience\nHealthcare Assistant, 2018 - present\nWound care.\nChef, 2010 - 2018\nPlan menus.\n"
+    assert small.advise(Person(text=cv), "registered nurse").start.label == "Healthcare Assistant"
