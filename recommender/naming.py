@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache, partial
-from itertools import chain
 from typing import NamedTuple
 
 from cypher.core.concepts import Concept
@@ -107,11 +106,14 @@ def read_target(workspace: Workspace, name: str, is_a_title: Callable[[str], boo
     concept = concept or knowledge.everyday.meant("Occupation", name)
     if concept is None and marked_level(title) in ("entry", "senior"):
         concept = knowledge.vocabulary.find("Occupation", line_of_work(title))
+    by_title = f"{title!r} is no one occupation, so the route goes by the jobs with that title."
     if concept is None and is_a_title(title):
-        return Target(title, None, f"{title!r} is no one occupation, so the route goes by the jobs with that title.")
+        return Target(title, None, by_title)
     words = title.split()
     endings = (" ".join(words[start:]) for start in range(max(len(words) - 1, 1)))  # without a sector, say
-    concept = concept or next(chain.from_iterable(map(knowledge.everyday.likely_occupations, endings)), None)
-    if concept is None:
+    likely = [concept] if concept else next(filter(None, map(knowledge.everyday.likely_occupations, endings)), [])
+    if not likely:
         raise NotFoundError(_not_known("Occupation", name, suggest(workspace, "Occupation", name, SUGGESTIONS)))
-    return Target(title, concept, _read_as(name, concept))
+    if alike := [each for each in likely if each is concept or not differ_in_rank(title, each.label)]:
+        return Target(title, alike[0], _read_as(name, alike[0]))
+    return Target(title, None, by_title)

@@ -597,6 +597,7 @@ OTHER_SPELLINGS = {
     "licensure": "licence",
     "practise": "practice",
 }
+EMPLOYERS_OWN_DOING = pattern(r"(?i)\bwe\b(?!.{0,20}\b(?:need|requir|want|expect|seek|look|like|ask))")
 BEFORE_EXAMPLES = pattern(r"(?i)\be\.? ?g\b|\bsuch as\b|\blike\b|\bfor (?:example|instance)\b")
 ALTERNATIVES = pattern(r"(?i)\bor\b|/|\bone of\b|\bany of\b|such as")
 

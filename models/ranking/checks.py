@@ -68,13 +68,14 @@ def applicant_of(person: Person) -> Applicant:
 
     level, years, education = (value_of(facts, kind) for kind in ("level", "years", "education"))
     hours = {*person.conditions.employment_types, *values("hours")}.intersection(HOURS)
+    implied = with_included(licence.id for licence in map(needed_for, values("role")) if licence)
     return Applicant(
         level=level if level in LEVELS else None,
         years=int(years) if years and years.isdecimal() else None,
         education=education if education in EDUCATION else None,
         licences=with_included(values("licence")),
         lacks=values("no_licence"),
-        likely=with_included(licence.id for licence in map(needed_for, values("role")) if licence),
+        likely=implied - set(map(config.LESSER_LICENCES.get, values("licence"))),
         languages=values("language") | {LANGUAGE for fact in facts if fact.basis == "text"},
         hours=hours.pop() if len(hours) == 1 else None,
         takes_a_step_down=value_of(facts, "step_down") == YES,

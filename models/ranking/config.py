@@ -57,6 +57,7 @@ DEGREE_UNSTATED, EXPERIENCE_MAY_DO = 0.4, 0.2
 UNSTATED = 0.7  # a licence or a language
 LIKELY_HELD = 0.05  # one that most people have, or that the person's own work needs
 COMMONLY_HELD = ("driving", "en")
+LESSER_LICENCES = {"practical-nursing": "nursing"}  # whose holders share job titles with those of the other
 LICENCES_INCLUDED = {"heavy-goods": "driving", "bus": "driving", "taxi": "driving", "advanced-nursing": "nursing"}
 MAY_BE_ADMITTED = 0.1  # a beginner, to a post for students or for the young
 HOURS_UNSTATED = 0.9  # for someone who wants part-time work, since most such jobs are full-time

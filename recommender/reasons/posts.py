@@ -158,9 +158,11 @@ def skills_for(scorer: Scorer, post: Post, jobs: Sequence[Job], person: Abilitie
         needed = {id_ for id_ in needed if is_a_name(entries[id_].label, entries[id_].origin)}
     else:
         # The taxonomy lists much that no employer asks for, so it stands alone only where there are no jobs.
-        borne_out = [id_ for id_ in essential if demand[id_] or not jobs or closeness[id_] >= DEFINING_FROM]
+        defining = {id_ for id_ in entries if closeness[id_] >= DEFINING_FROM and len(jobs) >= FEW_JOBS}
+        borne_out = [id_ for id_ in essential if demand[id_] or id_ in defining or not jobs]
         often = [id_ for id_, count in demand.items() if count >= max(ASKED_BY * len(jobs), FEW_JOBS)]
-        needed.update(id_ for id_ in (*often, *borne_out) if closeness[id_] >= CENTRAL_FROM)
+        central = [id_ for id_ in (*often, *borne_out) if closeness[id_] >= CENTRAL_FROM]
+        needed.update(id_ for id_ in central if id_ in defining or not (jobs and entries[id_].is_general))
         needed.update(id_ for id_ in essential if firm[id_] > 1)
     if post.is_a_first_lead_for(person.profile):
         needed.update(id_ for id_, entry in entries.items() if entry.label == english.LEADING_OTHERS)

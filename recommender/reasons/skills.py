@@ -39,7 +39,7 @@ def wanted_by(job: Job, entries: Mapping[str, Entry], title: Floats, isco: int) 
         """Text can be misread, so a product must belong with the job, and any other skill be its occupation's."""
         if link.evidence is None:
             return True
-        if _is_an_example(entry.label, link.evidence):
+        if _is_an_example(entry.label, link.evidence) or english.EMPLOYERS_OWN_DOING.search(link.evidence):
             return False
         if is_a_name(entry.label, entry.origin):
             return entry.row < 0 or (float(entry.vector @ title) >= OF_THE_JOB and not entry.is_foreign_to(isco))

@@ -146,3 +146,8 @@ def test_a_target_has_the_jobs_of_its_own_rank_and_a_director_s_is_reached_by_pr
 def test_a_route_starts_from_the_role_that_is_still_held(small):
     cv = "CHEF\nExperience\nHealthcare Assistant, 2018 - present\nWound care.\nChef, 2010 - 2018\nPlan menus.\n"
     assert small.advise(Person(text=cv), "registered nurse").start.label == "Healthcare Assistant"
+
+
+def test_a_practical_nurse_s_title_does_not_stand_for_a_registered_nurse_s_licence(small):
+    user = small.add_user(facts={"role": "Staff Nurse, since 2015", "licence": "LVN"})
+    assert small.advise(user, "registered nurse").route[-1].licences == ["nursing registration"]

@@ -97,3 +97,9 @@ def test_pages_for_clients_keep_the_workings_until_they_are_asked_for(sample):
             assert [word for word in jargon if word in page.locator("body").inner_text()] == []
         page.get_by_text("How the score was worked out").click()
         assert all(word in page.locator("body").inner_text() for word in jargon)
+
+
+def test_what_an_employer_tells_of_its_own_doing_is_never_missing(clerk):
+    texts = {"told": "We keep our reports in Tableau.", "asked": "We need you to know Tableau."}
+    clerk.ingest(jobs=[job(id_, description=text) for id_, text in texts.items()])
+    assert [clerk.explain("c", id_, "paths").missing_skills for id_ in texts] == [[], ["Tableau"]]
