@@ -1,19 +1,21 @@
 """Feedback events, checked and stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from more_itertools import chunked
 
+from cypher.core.audience import either
 from cypher.core.entities import FEEDBACK_KINDS
 from cypher.core.errors import InputError
 from cypher.store.erasure import erased_among
 from cypher.store.feedback import Feedback, write_feedback
-from cypher.store.graph import Graph
+from cypher.store.graph import Graph, Row
 from cypher.store.records import absent
 from ingest.languages import english
 from ingest.readers.columns import Columns
+from ingest.readers.frames import numbered
 from ingest.readers.tables import read_table
 from ingest.values.cells import cell, identifier
 from ingest.values.dates import AmbiguousDateError, date_order, parse_time
@@ -23,10 +25,11 @@ CLOCK_SLACK = timedelta(days=1)  # by which another zone or clock may be ahead o
 _KINDS = {kind: kind for kind in FEEDBACK_KINDS} | english.FEEDBACK_VERBS
 
 
-def read_events(path: Path, order: str | None = None) -> list[tuple[str, Feedback]]:
+def read_events(source: Path | Sequence[Row], order: str | None = None) -> list[tuple[str, Feedback]]:
     """Each event, after where it stands. `order` is that of day and month, where the file does not show it."""
     columns = Columns("Feedback")
-    rows = [(where, columns.values(row)) for where, row in read_table(path, columns)]
+    table = read_table(source, columns) if isinstance(source, Path) else numbered(source)
+    rows = [(where, columns.values(row)) for where, row in table]
     times = [cell(values.get("at")) for _, values in rows]
     order, events = order or date_order(times), []
     for (where, values), at in zip(rows, times, strict=True):
@@ -43,7 +46,7 @@ def time_of(where: str, text: str, order: str | None = None) -> datetime | None:
     except AmbiguousDateError as error:
         raise InputError(
             f"{where}: in {text!r} the day and the month could be either way round. "
-            "Write it as 2031-04-25, or give --date-order dmy or mdy."
+            f"Write it as 2031-04-25{either(', or give --date-order dmy or mdy', '')}."
         ) from error
     except (ValueError, OverflowError) as error:
         raise InputError(

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from cypher.core.audience import run_command
 from cypher.core.concepts import Concept, Edge, Wording
 from cypher.core.errors import NotReadyError
 from cypher.core.hashing import fingerprint
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from ingest.linking.everyday import Everyday
     from ingest.linking.linker import Linker
 
-NO_TAXONOMY = "Reading text needs a taxonomy. Run `careerkg ingest --esco download` first."
+
 _FILE_LAYOUT = 7
 
 
@@ -72,7 +73,7 @@ class Knowledge:
 
         def build() -> bytes:
             if not self.vocabulary.has_taxonomy:
-                raise NotReadyError(NO_TAXONOMY)
+                raise no_taxonomy()
             return compile_index(self.vocabulary, self.edges).to_bundle().to_bytes()
 
         bundle = self._files.get("linker", fingerprint(self._token, self.encoder.name, READER_VERSION), build)
@@ -97,3 +98,7 @@ def _from_row(row: dict[str, Any]) -> Concept:
         for language, label, description, aliases in row["translations"]
     )
     return Concept(**row)
+
+
+def no_taxonomy() -> NotReadyError:
+    return NotReadyError(f"Reading text needs a taxonomy. {run_command('ingest --esco download', 'load ESCO')}")

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from more_itertools import chunked
 
+from cypher.core.audience import either
 from cypher.core.entities import Person, Side
-from cypher.core.errors import InputError, NotReadyError
+from cypher.core.errors import InputError
 from cypher.core.progress import progress
 from cypher.core.threads import write_behind
 from cypher.store import jobs, loading
@@ -23,7 +24,8 @@ from cypher.store.ownership import WRITTEN, Ownership
 from cypher.store.places import count_places
 from cypher.store.taxonomy import count_demand
 from ingest.courses import digests_of, load_courses, read_courses
-from ingest.knowledge import NO_TAXONOMY, Knowledge
+from ingest.editing import with_edits
+from ingest.knowledge import Knowledge, no_taxonomy
 from ingest.linking.linker import Document, Linked, Linker
 from ingest.linking.vocabulary import Vocabulary
 from ingest.notes import Notes
@@ -32,6 +34,7 @@ from ingest.parsing.cv.career import with_implied
 from ingest.parsing.requirements.licences import LicenceTable
 from ingest.readers.columns import Columns, check_fields, normal
 from ingest.readers.esco import download_esco
+from ingest.readers.frames import numbered
 from ingest.reading import NoRecordsError, ReadOptions, RecordReader
 from ingest.record import Record
 from ingest.resolving import Resolver, document_of
@@ -65,6 +68,7 @@ class Load:
     confirm_closing: bool = False
     dry_run: bool = False
     as_of: date | None = None
+    counsellor: str | None = None
 
     @property
     def today(self) -> date:
@@ -157,9 +161,7 @@ def _read(reader: RecordReader, sources: Sequence[Source], may_be_empty: bool) -
             if isinstance(source, Path):
                 yield from progress(reader.read(source), f"Reading {source}")
             else:
-                yield from reader.from_rows(
-                    _PLURAL[reader.side], ((f"record {n}", row) for n, row in enumerate(source, 1))
-                )
+                yield from reader.from_rows(_PLURAL[reader.side], numbered(source), names_strangers=True)
 
 
 def _by_row(problem: str) -> list[str]:
@@ -179,9 +181,9 @@ def _check_records(load: Load, notes: Notes, stages: Sequence[Stage], vocabulary
             raise InputError(f"--column {name}={header}: no file has a column called {header!r} for that field.")
     for header in load.options.keep:
         if normal(header) not in used:
-            raise InputError(f"--keep {header}: no file of jobs has a column called {header!r}.")
+            raise InputError(f"{either('--keep', 'keep')} {header}: no file of jobs has a column called {header!r}.")
     if any(stage.has_text for stage in stages) and not vocabulary.has_taxonomy:
-        raise NotReadyError(NO_TAXONOMY)
+        raise no_taxonomy()
 
 
 def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: Summary) -> None:
@@ -202,11 +204,13 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
         description = f"Loading {count:,} {_PLURAL[stage.side]}"
         for records in progress(chunked(stage.pending(), size), description, ceil(count / size)):
             batch = replace(_resolve(stage, records, linking, demand, summary), imply=imply)
+            if stage.side == "Job":
+                batch = replace(batch, records=with_edits(graph, batch.records))
             people = (record.entity for record in batch.records if isinstance(record.entity, Person))
             summary.empty += [person.id for person in people if not person.has_work]
             yield batch
 
-    owner = Ownership(load.source, load.replace, knowledge.taxonomy)
+    owner = Ownership(load.source, load.replace, knowledge.taxonomy, load.counsellor)
     for written in write_behind(partial(loading.write_batch, graph, owner), batches()):
         stage.verdicts |= written.verdicts
         summary.new_skills += written.new_skills
@@ -245,7 +249,8 @@ def _dropped_jobs(graph: Graph, stage: Stage, load: Load, source: str) -> list[s
     if current >= SIZEABLE_SOURCE and lost > current / 2 and not load.confirm_closing:
         raise InputError(
             f"Nothing was loaded, because this feed would close {lost:,} of the {current:,} open jobs of {source!r}. "
-            "It may be cut short, or only one page. If those jobs have really gone, add --confirm-closing."
+            "It may be cut short, or only one page. If those jobs have really gone, add "
+            + either("--confirm-closing.", "confirm_closing=true.")
         )
     return dropped
 
@@ -269,7 +274,8 @@ def _summarise(
         summary.updated += counts["updated"]
         summary.skipped += counts["skipped"]
         if erased := stage.ids_with("erased"):
-            notes.warn(f"{len(erased):,} erased people were left out. `careerkg user readmit ID` lets one in again.")
+            fix = either(" `careerkg user readmit ID` lets one in again.", "")
+            notes.warn(f"{len(erased):,} erased people were left out.{fix}")
     if change.stale_edges:
         notes.warn(f"ESCO links removed, since these files replace them: {len(change.stale_edges):,}")
     summary.columns, summary.warnings, summary.unreadable = notes.columns, notes.warnings, notes.unreadable

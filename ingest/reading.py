@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from cypher.core import limits
+from cypher.core.audience import either
 from cypher.core.entities import NOWHERE, Side
 from cypher.core.errors import InputError
 from cypher.core.facts import Fact
@@ -111,8 +112,13 @@ class RecordReader:
     def _is_header(self, line: str) -> bool:
         return any(len(self.columns.mapping(line.split(delimiter))) >= 2 for delimiter in "\t,;")
 
-    def from_rows(self, name: str, rows: Iterable[RawRow], own_id: str = "") -> Iterator[Record]:
-        """Rows that the rest of the file may bear on come last. `own_id` is for a file that is one CV."""
+    def from_rows(
+        self, name: str, rows: Iterable[RawRow], own_id: str = "", names_strangers: bool = False
+    ) -> Iterator[Record]:
+        """Rows that the rest of the file may bear on come last. `own_id` is for a file that is one CV.
+
+        A file has many columns that are nothing to us, but a program's unknown field is likely a slip.
+        """
         mapper = RowMapper(self.columns, self.options.keep if self.side == "Job" else (), own_id)
         self.notes.columns[name] = mapper.used
         dates: set[str] = set()
@@ -135,6 +141,8 @@ class RecordReader:
         if not mapper.is_used:
             raise NoRecordsError(f"{name}: the file has no records.")
         yield from self._last_rows(waiting, self._surroundings.end_file(), self.options.date_order or date_order(dates))
+        if names_strangers and mapper.passed_over:
+            self.notes.warn(f"{name}: these fields are unknown, and were passed over: {_listed(mapper.passed_over)}.")
         if self.side == "Job":
             self._note_gaps(name, mapper, filled)
 
@@ -159,21 +167,20 @@ class RecordReader:
         if key not in cells.values and not {"id", "skills"} <= cells.values.keys():
             raise InputError(
                 f"{cells.where}: no column is recognised as the {key}. The columns are {_listed(raw)}. "
-                f"Name it with --column {key}=HEADER."
+                + either(f"Name it with --column {key}=HEADER.", f"Call it {key}.")
             )
 
     def _note_gaps(self, name: str, mapper: RowMapper, filled: set[str]) -> None:
         if "id" not in mapper.used:
             self.notes.warn(
                 f"{name}: no id column, so each job got an id from its content, and an edited row will load as a new "
-                "job. Name one with --column id=HEADER."
+                f"job. {_name_one('id')}"
             )
-        passed_over = [header for header, is_used in mapper.is_used.items() if not is_used]
         has = {"text": "text" in filled, "salary": not filled.isdisjoint(AMOUNTS)}
-        for field in (field for field in has if passed_over and not has[field]):
+        for field in (field for field in has if mapper.passed_over and not has[field]):
             self.notes.warn(
-                f"{name}: no job has a {field}. The columns passed over are {_listed(passed_over)}. "
-                f"Name one with --column {field}=HEADER."
+                f"{name}: no job has a {field}. The columns passed over are {_listed(mapper.passed_over)}. "
+                + _name_one(field)
             )
 
     def _row(self, cells: Cells) -> _Row:
@@ -234,6 +241,10 @@ class RecordReader:
         for doubt in doubts:
             self.notes.doubt(cells.where, doubt)
         return record
+
+
+def _name_one(field: str) -> str:
+    return either(f"Name one with --column {field}=HEADER.", f"Give a field called {field}.")
 
 
 def _listed(headers: Iterable[str]) -> str:

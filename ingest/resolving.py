@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cypher.core.audience import either
 from cypher.core.concepts import Concept
 from cypher.core.entities import EDUCATION, Entity, Job, Link, Person
 from cypher.core.errors import InputError
@@ -29,7 +30,9 @@ def check_names(record: Record, vocabulary: Vocabulary) -> None:
             if name.startswith(("http://", "https://")) and not vocabulary.find(kind, name):
                 raise InputError(
                     f"{record.where}: the {kind.lower()} {name[:200]} is not in the taxonomy. "
-                    "Load the ESCO release that has it with --esco, or list it in --skills."
+                    + either(
+                        "Load the ESCO release that has it with --esco, or list it in --skills.", "Give its label."
+                    )
                 )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from cypher.core.audience import either, run_command
 from cypher.core.entities import Side
 from cypher.core.errors import NotReadyError
 from cypher.core.hashing import fingerprint
@@ -100,14 +101,17 @@ class Serving:
 
         jobs = self._jobs.at(fingerprint(_INDEX_LAYOUT, state.uuid, model.version), state.revision, update)
         if not jobs.ids:
-            raise NotReadyError("There are no jobs yet. Load some with `careerkg ingest --jobs FILE`.")
+            raise NotReadyError(
+                f"There are no jobs yet. {either('Load some with `careerkg ingest --jobs FILE`.', 'Add some first.')}"
+            )
         return Scorer(model, jobs)
 
     def _model(self, state: State) -> Model:
         version = state.model_version
         if version is None:
             first = "" if state.uuid else "load data with `careerkg ingest`, then "
-            raise NotReadyError(f"There is no trained model yet: {first}run `careerkg train`.")
+            fix = either(f"{first}run `careerkg train`", "ask whoever runs this service to train one")
+            raise NotReadyError(f"There is no trained model yet: {fix}.")
         if self._current:
             seen, scorer = self._current
             # It remembers the concepts that it looked up, and an erasure or a hand edit may have removed some.
@@ -115,7 +119,9 @@ class Serving:
                 return scorer.model
         manifest = store.read_manifest(self._graph, version)
         if not (manifest and can_serve(manifest)):
-            raise NotReadyError(f"Model {version} does not fit this version of careerkg. Run `careerkg train`.")
+            raise NotReadyError(
+                f"Model {version} does not fit this version of careerkg. {run_command('train', 'train')}"
+            )
         return Model.from_bundle(
             self._files.get(MODEL_FILE, version, partial(store.fetch, self._graph, version)),
             version=version,

@@ -9,10 +9,11 @@ from cypher.core.settings import Settings
 
 if TYPE_CHECKING:
     from recommender.api import CareerKG
+    from recommender.sheets import to_frame
     from recommender.subjects import Person
 
-__all__ = ["CareerKG", "CareerKGError", "Filters", "Person", "Settings"]
-_LAZY = {"CareerKG": "recommender.api", "Person": "recommender.subjects"}
+__all__ = ["CareerKG", "CareerKGError", "Filters", "Person", "Settings", "to_frame"]
+_LAZY = {"CareerKG": "recommender.api", "Person": "recommender.subjects", "to_frame": "recommender.sheets"}
 
 
 def __getattr__(name: str) -> Any:

@@ -1,17 +1,21 @@
 """The Python API: a thin face on the actions."""
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
+from cypher.core.accounts import Actor
 from cypher.core.filters import NO_FILTERS, Filters
 from cypher.core.settings import Settings
 from cypher.store.graph import Row
 from cypher.store.served import LogEntry
+from ingest.readers.frames import is_a_frame, rows_of
 from recommender.actions import (
     advising,
     explaining,
+    job_editing,
     querying,
     recommending,
     rights,
@@ -24,6 +28,8 @@ from recommender.actions.candidates import candidates
 from recommender.results import (
     Advice,
     Candidates,
+    ClientSearch,
+    Digest,
     Explanation,
     Found,
     JobSearch,
@@ -38,12 +44,14 @@ from recommender.subjects import Person
 from recommender.workspace import Workspace
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
     from torch_geometric.data import HeteroData
 
     from ingest.loader import Source
     from recommender.actions.evaluating import Evaluation, Tuning
 
 File = str | Path
+type Records = File | Sequence[File] | Sequence[Row] | DataFrame
 Pairs = Mapping[str, str] | Sequence[tuple[str, str]]
 
 
@@ -59,7 +67,9 @@ def _pairs(given: Pairs) -> list[tuple[str, str]]:
     return [(name, str(value)) for name, value in (given.items() if isinstance(given, Mapping) else given)]
 
 
-def _sources(given: File | Sequence[File] | Sequence[Row] | None) -> list[Source]:
+def _sources(given: Records | None) -> list[Source]:
+    if is_a_frame(given):
+        return [rows_of(given)]
     items = [given] if isinstance(given, str | Path) else list(given or ())
     sources: list[Source] = [Path(item) for item in items if not isinstance(item, dict)]
     if rows := [item for item in items if isinstance(item, dict)]:
@@ -78,6 +88,12 @@ class CareerKG:
         self.workspace = Workspace(settings.for_demo() if demo else settings)
         training.renew_outdated_model(self.workspace)
 
+    def for_actor(self, actor: Actor) -> Self:
+        """The same graph, for one request to the service."""
+        own = copy.copy(self)
+        own.workspace = self.workspace.for_actor(actor)
+        return own
+
     def close(self) -> None:
         self.workspace.graph.close()
 
@@ -93,8 +109,8 @@ class CareerKG:
         *,
         esco: File | Sequence[File] | None = None,
         skills: File | Sequence[File] | None = None,
-        users: File | Sequence[File] | Sequence[Row] | None = None,
-        jobs: File | Sequence[File] | Sequence[Row] | None = None,
+        users: Records | None = None,
+        jobs: Records | None = None,
         licences: File | Sequence[File] | None = None,
         courses: File | Sequence[File] | None = None,
         keep: str | Sequence[str] = (),
@@ -107,9 +123,13 @@ class CareerKG:
         confirm_closing: bool = False,
         dry_run: bool = False,
         as_of: date | None = None,
+        counsellor: str | None = None,
         ray: str | None = None,
     ) -> Summary:
-        """Add or update records, from files, folders or lists of dicts. With a model, they are ranked at once."""
+        """Add or update records, from files, folders, lists of dicts or DataFrames.
+
+        With a model, they are ranked at once. New people become the clients of `counsellor`.
+        """
         from ingest.loader import Load
         from ingest.reading import ReadOptions
         from recommender.actions import loading
@@ -134,6 +154,7 @@ class CareerKG:
             confirm_closing=confirm_closing,
             dry_run=dry_run,
             as_of=as_of,
+            counsellor=counsellor,
         )
         return loading.ingest(self.workspace, load, ray)
 
@@ -231,8 +252,9 @@ class CareerKG:
         """`kind` is viewed, applied, dismissed or hired. `at` is when it happened, if not now."""
         feedback_actions.record(self.workspace, user, job, kind, at)
 
-    def feedback_file(self, file: File, *, date_order: str | None = None) -> int:
-        return feedback_actions.record_file(self.workspace, Path(file), date_order)
+    def feedback_file(self, file: File | DataFrame, *, date_order: str | None = None) -> int:
+        source = Path(file) if isinstance(file, str | Path) else rows_of(file)
+        return feedback_actions.record_file(self.workspace, source, date_order)
 
     def undo_feedback(self, user: str, job: str, kind: str | None = None) -> int:
         """Take back a person's event of that kind for a job, or all of them. Returns how many went."""
@@ -252,11 +274,43 @@ class CareerKG:
         """Open jobs that have all these words, in any order, `k` to a page. With no words, the newest come first."""
         return job_actions.search(self.workspace, words, page, k, closed, as_of)
 
+    def edit_job(self, job: str, fields: Mapping[str, str]) -> None:
+        """Change a job's title, description, employer, location and so on. Later loads keep the change."""
+        job_editing.edit(self.workspace, job, fields)
+
     def close_job(self, job: str) -> None:
-        job_actions.set_open(self.workspace, job, is_open=False)
+        job_editing.set_open(self.workspace, job, is_open=False)
 
     def open_job(self, job: str) -> None:
-        job_actions.set_open(self.workspace, job, is_open=True)
+        job_editing.set_open(self.workspace, job, is_open=True)
+
+    def search_users(
+        self, words: str = "", *, status: str | None = None, counsellor: str | None = None, page: int = 1, k: int = 20
+    ) -> ClientSearch:
+        """People with all these words in their id, town, roles or goals, the newest first."""
+        from recommender.actions import caseload
+
+        return caseload.search(self.workspace, words, status, counsellor, page, k)
+
+    def set_status(self, user: str, status: str) -> None:
+        """`status` is active, paused or placed. Only active people are candidates, or get a digest."""
+        from recommender.actions import caseload
+
+        caseload.set_status(self.workspace, user, status)
+
+    def assign(self, users: Sequence[str] | None, counsellor: str | None) -> int:
+        """Give these people, or with None all who have no counsellor, to that account. Returns how many."""
+        from recommender.actions import caseload
+
+        return caseload.assign(self.workspace, [users] if isinstance(users, str) else users, counsellor)
+
+    def digest(
+        self, out: File, k: int = 5, cap: int = 10, filters: Filters = NO_FILTERS, *, dry_run: bool = False
+    ) -> Digest:
+        """Write a page of new jobs for each active person, and digest.csv. `cap` is the most people for a position."""
+        from recommender.actions.digest import digest
+
+        return digest(self.workspace, Path(out), k, cap, filters, dry_run)
 
     def export_user(self, user: str) -> Row:
         """Everything that is held on a person."""

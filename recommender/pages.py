@@ -1,8 +1,9 @@
 """HTML from templates. Everything is escaped, and a page needs nothing from outside itself."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from textwrap import wrap
+from textwrap import shorten, wrap
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +13,8 @@ from cypher.core.concepts import ESCO_CREDIT
 from recommender.results import GraphPath, Node
 
 ROW_HEIGHT = 52
+_ADDRESS = re.compile(r"(?i)https?://|www\.|\w@\w|\w\.(?:com|org|gov|net)\b")
+_MOST_ADDRESSES = 2
 _COLUMNS = (62, 245, 450, 655, 845)
 
 
@@ -64,6 +67,16 @@ def link(path: str, **parameters: Any) -> str:
     return f"{path}?{query}" if query else path
 
 
+def abridged(text: str, length: int) -> str:
+    """Its start, and then the addresses that the rest has, since nobody can apply without those."""
+    words = text.split()
+    if len(whole := " ".join(words)) <= length:
+        return whole
+    addresses = list(dict.fromkeys(word.strip(".,;()<>") for word in words if _ADDRESS.search(word)))[:_MOST_ADDRESSES]
+    start = shorten(whole, max(length - len(" ".join(addresses)), 1), placeholder="…")
+    return " ".join([start, *(address for address in addresses if address not in start)])
+
+
 _templates = Environment(
     loader=PackageLoader("recommender"),
     autoescape=True,
@@ -71,7 +84,8 @@ _templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.globals.update(draw=draw, link=link, credit=ESCO_CREDIT, standalone=False, demo=False)
+_templates.filters["abridged"] = abridged
+_templates.globals.update(draw=draw, link=link, credit=ESCO_CREDIT, standalone=False, demo=False, actor=None, alert="")
 
 
 def render(template: str, **values: Any) -> str:

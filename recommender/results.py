@@ -1,8 +1,14 @@
 """What the Python API returns. `--json` and the HTTP API give the same fields."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
+from cypher.core.accounts import Account as Account
+from cypher.core.accounts import ApiKey as ApiKey
+from cypher.core.accounts import AuditEntry as AuditEntry
+from cypher.core.accounts import Client as Client
 from cypher.core.courses import Course as Course
+from cypher.core.entities import EDUCATION, LEVELS
 from cypher.core.entities import Requirement as Requirement
 from ingest.summary import Summary as Summary
 
@@ -21,6 +27,21 @@ FACT_NAMES = {
     "home": "Home",
     "would_move": "Would move",
     "step_down": "Would take a step down",
+}
+FACT_HINTS = {
+    "role": 'A title and its dates, such as "Chef, 2019 - 2024" or "Porter, since 2024".',
+    "level": f"One of {', '.join(LEVELS)}.",
+    "years": "Years of work.",
+    "education": f"One of {', '.join(EDUCATION)}.",
+    "licence": "A licence that they hold.",
+    "no_licence": "A licence that they do not hold.",
+    "language": "A language that they can work in.",
+    "goal": "Work that they want.",
+    "refusal": "Work that they do not want.",
+    "hours": "full-time or part-time.",
+    "home": "Their town.",
+    "would_move": "Yes or no: whether they would move for a job, also to another country.",
+    "step_down": "Yes or no: whether a job below their level is as good to them.",
 }
 _IF_HELD = "If it is already held, add it to the CV."
 STATUS_NAMES = {"unmet": "Not met", "unknown": "Check first", "met": "Met"}
@@ -191,6 +212,10 @@ class JobView(Vacancy):
     skills: list[Found]
     copies: list[JobListing]
 
+    @property
+    def has_expired(self) -> bool:
+        return self.terms.closes is not None and self.terms.closes < date.today().isoformat()
+
 
 @dataclass(frozen=True)
 class Check:
@@ -264,6 +289,7 @@ class Candidate(Checked):
     covered_skills: list[str]
     missing_skills: list[str]
     terms: Terms
+    counsellor: str | None = None
 
 
 @dataclass(frozen=True)
@@ -484,3 +510,37 @@ class Training:
     model_version: str
     people_ranked: int
     notes: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class ClientSearch:
+    words: str
+    total: int
+    page: int
+    pages: int
+    clients: list[Client]
+
+
+@dataclass(frozen=True)
+class Shown:
+    """A logged ranking in words. `asked` are its filters, and any skill that was tried."""
+
+    at: str
+    is_digest: bool
+    asked: list[str]
+    jobs: list[OpenedJob]
+    model_version: str
+
+
+@dataclass(frozen=True)
+class Digest:
+    """`people` are the active clients. `earlier` is where the folder's earlier digest was moved to."""
+
+    folder: str
+    model_version: str
+    people: int
+    people_with_jobs: int
+    jobs_sent: int
+    vacancies: int
+    dry_run: bool
+    earlier: str | None

@@ -26,6 +26,7 @@ from ingest.values.places.typed import typed_place
 from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
 from recommender.naming import read_names
+from recommender.permits import Right, permit, see_client
 from recommender.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -80,6 +81,10 @@ def resolve(workspace: Workspace, asked: Person | str) -> Subject:
         raise InputError(
             f"A profile may have {limits.MAX_TEXT_CHARACTERS:,} characters of text and {limits.MAX_LINKS:,} skills."
         )
+    if asked.user is None:
+        permit(workspace, Right.CLIENTS)
+    else:
+        see_client(workspace, asked.user)
     person = entities.Person("") if asked.user is None else read_person(workspace.graph, asked.user)
     subject = Subject(asked.user, person)
     if asked.text:

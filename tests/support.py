@@ -21,8 +21,8 @@ from ingest.record import READER_VERSION
 from ingest.values.pay import parse_pay
 from recommender.actions import demo
 from recommender.cli import main
+from recommender.web.access import Access
 from recommender.web.app import create_app
-from recommender.web.guard import Access
 
 NURSE_CV = """Summary
 Registered nurse in acute care.

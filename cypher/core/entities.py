@@ -13,6 +13,8 @@ Properties = dict[str, Any]  # as a node holds them
 EMPLOYMENT_TYPES = ("internship", "volunteer", "temporary", "contract", "part-time", "full-time", "other")
 FEEDBACK_KINDS = ("viewed", "applied", "dismissed", "hired")
 APPLICATIONS = ("applied", "hired")
+ACTIVE = "active"
+STATUSES = (ACTIVE, "paused", "placed")
 HOURS = ("full-time", "part-time")
 PERIODS_PER_YEAR = {"hour": 2080, "day": 260, "week": 52, "fortnight": 26, "month": 12, "year": 1}
 LEVELS = ("intern", "entry", "experienced", "senior", "director")
@@ -190,10 +192,11 @@ class Entity:
 
 @dataclass(slots=True)
 class Person(Entity):
-    """`feedback` is in the order of time."""
+    """`feedback` is in the order of time. Only a person who `is_active` is offered to employers."""
 
     feedback: list[Event] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
+    is_active: bool = True
 
     @property
     def has_work(self) -> bool:

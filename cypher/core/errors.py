@@ -38,3 +38,11 @@ class UnavailableError(DatabaseError):
 
 class DiskError(CareerKGError):
     """A disk is full, or a file on it cannot be written or removed."""
+
+
+class ForbiddenError(CareerKGError):
+    """The role of whoever asks does not allow it."""
+
+
+class TooSoonError(CareerKGError):
+    """There have been too many tries."""

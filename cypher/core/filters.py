@@ -8,6 +8,9 @@ from cypher.core.limits import MAX_RESULTS
 
 SURROUNDINGS_KM = 30  # of a town, unless `within` says otherwise
 MAX_KM = 20_000
+MOST_WORDS = 30
+LONGEST_SEARCH = 500  # characters
+MOST_PAGES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -40,3 +43,10 @@ NO_FILTERS = Filters()
 def check_k(k: int) -> None:
     if not 1 <= k <= MAX_RESULTS:
         raise InputError(f"k must be between 1 and {MAX_RESULTS}.")
+
+
+def check_search(text: str, page: int) -> None:
+    if len(text.split()) > MOST_WORDS or len(text) > LONGEST_SEARCH:
+        raise InputError(f"A search may have {MOST_WORDS} words and {LONGEST_SEARCH} characters.")
+    if not 1 <= page <= MOST_PAGES:
+        raise InputError(f"The page must be between 1 and {MOST_PAGES:,}.")

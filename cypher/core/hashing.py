@@ -9,6 +9,10 @@ def digest_of(content: bytes) -> str:
     return hashlib.blake2b(content, digest_size=12).hexdigest()
 
 
+def sha256(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+
+
 def fingerprint(*parts: object) -> str:
     return digest_of(repr(parts).encode())
 

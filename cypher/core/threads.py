@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 
 MAX_THREADS = 16
 
@@ -24,7 +25,7 @@ def write_behind[T, R](write: Callable[[T], R], batches: Iterable[T]) -> list[R]
         for batch in batches:
             if pending:
                 results.append(pending.result())
-            pending = writer.submit(write, batch)
+            pending = writer.submit(copy_context().run, write, batch)
         if pending:
             results.append(pending.result())
     return results

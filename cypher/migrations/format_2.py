@@ -64,4 +64,17 @@ def outdate_vectors(graph: Graph) -> None:
     graph.write_exclusively("MATCH (g:CareerKG) SET g.edited = g.revision")
 
 
-STEPS = (rename_digests, add_manifests, mark_english_labels, mark_esco_links, drop_leftover_labels, outdate_vectors)
+def make_people_active(graph: Graph) -> None:
+    waiting = graph.column("MATCH (u:User) WHERE u.status IS NULL RETURN collect(u.id)")[0]
+    _in_batches(graph, "MATCH (u:User) WHERE u.id IN $ids SET u.status = coalesce(u.status, 'active')", waiting)
+
+
+STEPS = (
+    rename_digests,
+    make_people_active,
+    add_manifests,
+    mark_english_labels,
+    mark_esco_links,
+    drop_leftover_labels,
+    outdate_vectors,
+)

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from neo4j import ManagedTransaction
 
 from cypher.core.concepts import Concept
-from cypher.core.entities import Entity, Job, Link, Person, Properties, Side
+from cypher.core.entities import ACTIVE, Entity, Job, Link, Person, Properties, Side
 from cypher.core.facts import Fact
 from cypher.store import facts, requirements
 from cypher.store.graph import Graph
-from cypher.store.ownership import WRITTEN, Claim, Ownership, Stamp, Verdict, conflict, judge
+from cypher.store.ownership import STAMP, WRITTEN, Claim, Ownership, Stamp, Verdict, conflict, judge
 from cypher.store.properties import job_properties, kept_property, place_properties, terms_properties
 from cypher.store.rankings import withdraw
 from cypher.store.schema import LINKS
@@ -63,6 +63,30 @@ def write_batch(graph: Graph, owner: Ownership, batch: Batch) -> Written:
     return graph.change(write)
 
 
+def write_edit(graph: Graph, job: Job, concepts: Sequence[Concept], fields: Sequence[str], taxonomy: str) -> None:
+    """The job keeps its source and its stamp, so that its unchanged record is still known when it is loaded again."""
+
+    def write(tx: ManagedTransaction, revision: int) -> None:
+        stamp = tx.run(
+            "MATCH (n:Job {id: $job}) WITH n, coalesce(n.edited, []) AS before "
+            f"SET n.edited = before + [field IN $fields WHERE NOT field IN before] RETURN {STAMP}",
+            job=job.id,
+            fields=fields,
+        ).single(strict=True)[0]
+        records = [Incoming(job, Claim(Stamp(*stamp), None, None))]
+        add_missing(tx, concepts, revision)
+        _write_records(tx, Batch("Job", records, concepts), records, "reread", Ownership(taxonomy=taxonomy), revision)
+        drop_unused(tx, revision)
+
+    graph.change(write)
+
+
+def edited_fields(graph: Graph, jobs: Sequence[str]) -> dict[str, list[str]]:
+    return dict(
+        graph.read("MATCH (j:Job) WHERE j.id IN $jobs AND j.edited IS NOT NULL RETURN j.id, j.edited", jobs=jobs)
+    )
+
+
 def _write_records(
     tx: ManagedTransaction, batch: Batch, records: list[Incoming], verdict: Verdict, owner: Ownership, revision: int
 ) -> None:
@@ -91,6 +115,8 @@ def _write_records(
         if verdict != "reread":
             properties |= {"delisted": None} | ({"source": owner.source} if owner.source else {})
         if verdict == "added":
+            if isinstance(entity, Person):
+                properties |= {"status": ACTIVE, "counsellor": owner.counsellor}
             properties = {name: value for name, value in properties.items() if value is not None}
         links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(occupations)}
         rows.append({"id": entity.id, "properties": properties, **links})
@@ -169,6 +195,8 @@ def _link_rows(links: list[Link]) -> list[tuple[str, Properties]]:
 def _statement(side: Side, new: bool) -> str:
     relations = LINKS[side]
     query = f"UNWIND $rows AS row {'CREATE' if new else 'MATCH'} (n:{side} {{id: row.id}}) SET n += row.properties "
+    if new and side == "User":
+        query += "SET n.added = datetime() "
     if not new:
         if side == "Job":
             query += "SET n.open = row.properties.open AND n.closed_by_hand IS NULL AND n.delisted IS NULL "

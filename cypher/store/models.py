@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from neo4j import ManagedTransaction
 
+from cypher.core.audience import run_command
 from cypher.core.errors import CareerKGError, DatabaseError
 from cypher.store.graph import Graph
 
@@ -95,7 +96,7 @@ def fetch(graph: Graph, version: str) -> bytes:
     query = "MATCH (:Model {version: $version})-[:has_chunk]->(c) RETURN c.content ORDER BY c.position"
     if content := b"".join(graph.column(query, version=version)):
         return content
-    raise DatabaseError(f"Model {version} is no longer in the graph. Run `careerkg train`.")
+    raise DatabaseError(f"Model {version} is no longer in the graph. {run_command('train', 'train')}")
 
 
 def read_manifest(graph: Graph, version: str) -> Manifest | None:

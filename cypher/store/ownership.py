@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+from cypher.core.audience import either
 from cypher.core.entities import Properties, Side
 from cypher.core.errors import ConflictError, InputError
 from cypher.store.erasure import erased_among
@@ -12,6 +13,7 @@ from cypher.store.erasure import erased_among
 Verdict = Literal["added", "updated", "reread", "noted", "skipped", "erased", "conflict"]
 WRITTEN: tuple[Verdict, ...] = ("added", "updated", "reread")
 NOUN: dict[Side, str] = {"User": "person", "Job": "job"}
+STAMP = "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1), n.only_cv]"  # Cypher, for the node n
 Run = Callable[..., Iterable[Any]]  # runs a query, inside a transaction or outside one
 
 
@@ -47,11 +49,15 @@ class Stored(NamedTuple):
 
 @dataclass(frozen=True)
 class Ownership:
-    """Who is loading. `taxonomy` lets `replace` link an unchanged text again once the taxonomy has changed."""
+    """Who is loading. `taxonomy` lets `replace` link an unchanged text again once the taxonomy has changed.
+
+    New people become the clients of `counsellor`.
+    """
 
     source: str | None = None
     replace: bool = False
     taxonomy: str = ""
+    counsellor: str | None = None
 
     def judge(self, claim: Claim, stored: Stored | None) -> Verdict:
         if stored is None:
@@ -86,11 +92,7 @@ def _same_input(claim: Claim, old: Stamp) -> bool:
 
 def judge(run: Run, side: Side, claims: Mapping[str, Claim], owner: Ownership) -> dict[str, Verdict]:
     """What loading these records would do."""
-    query = (
-        f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, "
-        "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1), n.only_cv], "
-        "n.source, n.linked_with, n.delisted, n.kept"
-    )
+    query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, {STAMP}, n.source, n.linked_with, n.delisted, n.kept"
     stored = {
         id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted), kept or ())
         for id_, stamp, source, linked_with, delisted, kept in run(query, ids=list(claims))
@@ -103,8 +105,9 @@ def judge(run: Run, side: Side, claims: Mapping[str, Claim], owner: Ownership) -
 
 
 def conflict(side: Side, places: Sequence[str]) -> InputError:
+    fix = either("--source that wrote them, or --replace", "source that wrote them, or replace=true")
     return ConflictError.listing(
-        f"These would change a stored {NOUN[side]} that this load does not own. To update them, give the "
-        "--source that wrote them, or --replace. If they are different records, give them other ids.",
+        f"These would change a stored {NOUN[side]} that this load does not own. To update them, give the {fix}. "
+        "If they are different records, give them other ids.",
         places,
     )

@@ -1,12 +1,13 @@
 """Reading people and jobs, with their links."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from more_itertools import chunked
 from neo4j import Record
 
-from cypher.core.entities import FEEDBACK_KINDS, Event, Job, Link, Person, Side, in_time_order
+from cypher.core.audience import either
+from cypher.core.entities import ACTIVE, FEEDBACK_KINDS, Event, Job, Link, Person, Side, in_time_order
 from cypher.core.errors import NotFoundError
 from cypher.store.facts import FACTS, facts_from
 from cypher.store.graph import Graph
@@ -23,18 +24,10 @@ EVENTS = (
 )
 
 
-class Listed(NamedTuple):
-    """A person in the results of a search."""
-
-    id: str
-    location: str | None
-    occupation: str | None
-
-
 def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
     """Those that exist, in order of id. Their links are sorted by id too."""
-    for row in _read(graph, "User", ids, f"{EVENTS}, {FACTS}"):
-        id_, skills, occupations, conditions, events, *facts = row
+    for row in _read(graph, "User", ids, f"coalesce(n.status, '{ACTIVE}') = '{ACTIVE}', {EVENTS}, {FACTS}"):
+        id_, skills, occupations, conditions, is_active, events, *facts = row
         yield Person(
             id=id_,
             skills=_links(skills),
@@ -42,6 +35,7 @@ def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
             conditions=conditions_from(conditions),
             feedback=in_time_order(Event(*event) for event in events),
             facts=facts_from(*facts),
+            is_active=is_active,
         )
 
 
@@ -113,7 +107,11 @@ def _unknown(graph: Graph, side: Side, id_: str) -> NotFoundError:
     from rapidfuzz import fuzz, process
 
     nearest = [match[0] for match in process.extract(id_[:200], read_ids(graph, side), scorer=fuzz.ratio, limit=3)]
-    hint = f"Nearest ids: {', '.join(nearest)}." if nearest else "None is loaded yet: run `careerkg ingest`."
+    hint = (
+        f"Nearest ids: {', '.join(nearest)}."
+        if nearest
+        else either("None is loaded yet: run `careerkg ingest`.", "There is none yet.")
+    )
     return NotFoundError(f"No {NOUN[side]} has the id {id_!r}. {hint}")
 
 
@@ -126,15 +124,3 @@ def read_ids(graph: Graph, side: Side, since: int | None = None) -> list[str]:
     """All ids in order, or those of the records that changed after the revision `since`."""
     where = "" if since is None else "WHERE n.revision > $since"
     return sorted(graph.column(f"MATCH (n:{side}) {where} RETURN collect(n.id)", since=since)[0])
-
-
-def search_people(graph: Graph, text: str, limit: int) -> list[Listed]:
-    """Those with the text in their id."""
-    rows = graph.read(
-        "MATCH (n:User) WHERE toLower(n.id) CONTAINS $text WITH n ORDER BY size(n.id), n.id LIMIT $limit "
-        "RETURN n.id, n.location, "
-        "COLLECT { MATCH (n)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC LIMIT 1 }[0]",
-        text=text.lower(),
-        limit=limit,
-    )
-    return [Listed(*row) for row in rows]

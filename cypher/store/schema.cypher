@@ -24,5 +24,10 @@ CREATE INDEX careerkg_requirement IF NOT EXISTS FOR (n:Requirement) ON n.careerk
 CREATE INDEX careerkg_role IF NOT EXISTS FOR (n:Role) ON n.careerkg_id;
 CREATE INDEX careerkg_course IF NOT EXISTS FOR (n:Course) ON n.careerkg_id;
 CREATE INDEX careerkg_wording IF NOT EXISTS FOR ()-[r:requires_skill]-() ON r.wording;
+CREATE CONSTRAINT careerkg_account IF NOT EXISTS FOR (n:CareerKGAccount) REQUIRE n.name IS UNIQUE;
+CREATE CONSTRAINT careerkg_secret IF NOT EXISTS FOR (n:CareerKGSecret) REQUIRE n.digest IS UNIQUE;
+CREATE INDEX careerkg_audit_user IF NOT EXISTS FOR (n:CareerKGAudit) ON n.digest;
+CREATE INDEX careerkg_audit_time IF NOT EXISTS FOR (n:CareerKGAudit) ON n.at;
+CREATE INDEX careerkg_user_counsellor IF NOT EXISTS FOR (n:User) ON n.counsellor;
 CREATE FULLTEXT INDEX job_words IF NOT EXISTS FOR (n:Job) ON EACH [n.id, n.title, n.employer, n.location, n.city, n.description]
 OPTIONS {indexConfig: {`fulltext.analyzer`: 'standard-no-stop-words'}};

@@ -1,6 +1,6 @@
 """The log of the rankings that the service has given."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 from cypher.store.graph import Graph
 
@@ -28,9 +28,9 @@ def log_ranking(graph: Graph, user: str, served: Served) -> None:
     )
 
 
-def expire_log(graph: Graph, days: int) -> None:
+def expire(graph: Graph, label: Literal["ServedRanking", "CareerKGAudit"], days: int) -> None:
     query = (
-        "MATCH (r:ServedRanking) WHERE r.at < datetime() - duration({days: $days}) WITH r LIMIT 10000 "
+        f"MATCH (r:{label}) WHERE r.at < datetime() - duration({{days: $days}}) WITH r LIMIT 10000 "
         "DELETE r RETURN count(*)"
     )
     while graph.write(query, days=days)[0][0]:

@@ -4,6 +4,7 @@ import re
 from datetime import date
 from http import HTTPStatus
 
+from cypher.core.audience import either
 from cypher.core.entities import Posting
 from cypher.core.errors import InputError
 from ingest.languages import english
@@ -93,7 +94,7 @@ def _date(cells: Cells, name: str, order: str | None, doubts: list[str]) -> date
     try:
         return parse_date(text, order)
     except AmbiguousDateError as error:
-        fix = "Add --date-order dmy or --date-order mdy, or write dates as 2027-01-31."
+        fix = either("Add --date-order dmy or --date-order mdy, or write", "Write") + " dates as 2027-01-31."
         if name == "closes":
             raise UndecidedDateError(
                 f"{cells.where}: the date {text} could be day first or month first. {fix}"

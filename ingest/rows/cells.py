@@ -48,6 +48,10 @@ class RowMapper:
     is_used: dict[str, bool] = field(default_factory=dict)
     _seen: set[tuple[str, ...]] = field(default_factory=set)
 
+    @property
+    def passed_over(self) -> list[str]:
+        return [header for header, is_used in self.is_used.items() if not is_used]
+
     def cells(self, where: str, raw: dict[str, Any]) -> Cells:
         row = self._flat(raw)
         mapping = self.columns.mapping(row)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import date
 
+from cypher.core.audience import either
 from cypher.core.entities import Conditions, Pay, Place, Side
 from ingest.languages import english
 from ingest.rows.cells import AMOUNTS, Cells
@@ -64,7 +65,8 @@ def _place_doubts(written: str, placed: Placed, conditions: Conditions) -> list[
         return [f"{doubt}, so it is placed in {kept}." for doubt in (*placed.doubts, *several)]
     is_street = written and not placed.doubts and any(map(str.isdigit, written)) and terms.says_remote(written) is None
     doubts = ["the place names no town"] if is_street else placed.doubts
-    return [f"{doubt}, so it is unknown. Add its country, or give --default-location." for doubt in doubts]
+    fix = either("Add its country, or give --default-location.", "Add its town and country.")
+    return [f"{doubt}, so it is unknown. {fix}" for doubt in doubts]
 
 
 def _remote(cells: Cells, location: str, title: str, doubts: list[str]) -> bool | None:

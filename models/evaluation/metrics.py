@@ -62,7 +62,7 @@ def _discounted(gains: Sequence[int]) -> float:
     return float(np.sum(gains / np.log2(np.arange(len(gains)) + 2)))
 
 
-def _estimate(values: Doubles) -> Estimate:
+def estimate(values: Doubles) -> Estimate:
     low = high = values.mean()
     if np.ptp(values):
         resampled = stats.bootstrap((values,), np.mean, n_resamples=RESAMPLES, batch=100, method="percentile", rng=0)
@@ -73,7 +73,7 @@ def _estimate(values: Doubles) -> Estimate:
 def measure(scorer: Scorer, task: Task, run: Run, k: int, allowed: Mask) -> Measures:
     ids = scorer.jobs.ids
     qualities = [list_quality([ids[row] for row in rows], task.qrels.get(query, {}), k) for query, rows in run.items()]
-    precision, recall, f1, ndcg, mrr = map(_estimate, np.array(qualities).T)
+    precision, recall, f1, ndcg, mrr = map(estimate, np.array(qualities).T)
 
     skills, copies, sharing = skill_matrix(scorer), 0, 0
     for profile in scorer.profiles(task.people):

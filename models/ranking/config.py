@@ -73,3 +73,7 @@ DOUBT_WEIGHT = 0.25
 OVERLAP_STEPS = 100  # in the table of redundancy
 SIGNATURE_BITS = 512  # into which a job's skills are hashed
 DECIMALS = 6  # of a Q-value; fits that agree so far are tied
+
+# The digest
+SPARE_OFFERS = 45  # beyond the jobs that a person needs, for when their best are full
+FIRST_JOB_WORTH = 0.5  # as a Q-value; their second is worth half of that, and so on

@@ -7,7 +7,7 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from cypher.core.entities import EMPLOYMENT_TYPES, Entity, Job
+from cypher.core.entities import EMPLOYMENT_TYPES, Entity, Job, Person
 from cypher.core.vectors import Doubles, Integers, Mask, spans, starts_of
 from models.ranking.sites import Sites, sites_of
 
@@ -27,7 +27,7 @@ class Facets:
     employment_types: Integers  # one bit for each
     yearly: Doubles  # the most that a job offers, or the least that a person asks
     currency: Integers
-    last_day: NDArray[np.int32]  # as an ordinal; zero if it is closed
+    last_day: NDArray[np.int32]  # as an ordinal; zero for a closed job, or a person who is not active
 
     @property
     def sites(self) -> Sites:
@@ -77,6 +77,6 @@ def _yearly(entity: Entity) -> float:
 
 
 def _last_day(entity: Entity) -> int:
-    if not isinstance(entity, Job):
-        return date.max.toordinal()
-    return (entity.closes or date.max).toordinal() if entity.open else 0
+    if isinstance(entity, Job):
+        return (entity.closes or date.max).toordinal() if entity.open else 0
+    return date.max.toordinal() if isinstance(entity, Person) and entity.is_active else 0

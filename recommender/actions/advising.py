@@ -45,7 +45,7 @@ NOTHING_IN_REACH = (
 
 def advise(workspace: Workspace, person: Person | str, target: str | None, k: int, filters: Filters) -> Advice:
     check_k(k)
-    scorer, subject = workspace.scorer(), resolve(workspace, person)
+    subject, scorer = resolve(workspace, person), workspace.scorer()
     profile, allowed = subject.profile(scorer), subject.allowed(scorer, filters)
     reach = _reach(workspace.graph, scorer, subject, profile, allowed)
     skills, qualifications = (reach.skills(k), reach.qualifications(k)) if reach else ([], [])

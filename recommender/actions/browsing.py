@@ -15,6 +15,7 @@ from recommender.workspace import Workspace
 class BrowserLink(NamedTuple):
     url: str
     password_file: Path
+    guide: str
 
 
 def browser_link(workspace: Workspace, user: str | None) -> BrowserLink:
@@ -29,4 +30,6 @@ def browser_link(workspace: Workspace, user: str | None) -> BrowserLink:
     state = server.status()
     if not (state and server.installation.browser_jar.exists()):
         raise CareerKGError("Neo4j Browser could not be downloaded. Run `careerkg db stop` and try again.")
-    return BrowserLink(browser_url(state.http, state.bolt, user), server.password_file)
+    return BrowserLink(
+        browser_url(state.http, state.bolt, user), server.password_file, browser_url(state.http, state.bolt, None)
+    )

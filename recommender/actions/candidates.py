@@ -7,8 +7,8 @@ import numpy as np
 from cypher.core.entities import Job, Person
 from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
+from cypher.store.caseload import Search, counsellors_of, find_ids
 from cypher.store.feedback import dismissers
-from cypher.store.graph import Graph
 from cypher.store.records import read_job, read_people
 from models.ranking import config
 from models.ranking.candidates import distances_to_job, nearest_people
@@ -18,6 +18,7 @@ from models.ranking.items import Profile
 from models.ranking.lists import q_value
 from models.ranking.profiles import REFUSED, why_barred
 from models.ranking.scorer import Scorer
+from recommender.permits import Right, has, note, own_counsellor
 from recommender.reasons.match import match_jobs, offers_of
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
 from recommender.results import Candidate, Candidates
@@ -25,7 +26,10 @@ from recommender.workspace import Workspace
 
 
 def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> Candidates:
-    """By the fit that their own list would give the job, except that a step down counts against nobody."""
+    """By the fit that their own list would give the job, except that a step down counts against nobody.
+
+    Only active people are offered, and to a counsellor only their own clients.
+    """
     check_k(k)
     scorer = workspace.scorer()
     job, row = read_job(workspace.graph, job_id), scorer.jobs.row(job_id)
@@ -34,25 +38,38 @@ def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> C
     if filters.radius is not None and not any(place.point for place in job.conditions.places):
         raise InputError(f"A distance needs a town to start from, and job {job_id} has none. Give a place.")
     index = workspace.serving.people(scorer.model)
-    people = _nearest(workspace.graph, scorer, index, row, config.POOL + k, filters)
+    people = _nearest(workspace, scorer, index, row, config.POOL + k, filters)
     profiles = [
         replace(profile, applicant=profile.applicant._replace(takes_a_step_down=True))
         for profile in scorer.profiles(list(people.values()))
         if profile.items and why_barred(scorer.jobs, people[profile.id], profile, row) != REFUSED
     ]
-    listed = _ranked(scorer, job, row, people, profiles, k, filters) if profiles else []
+    listed = _ranked(workspace, scorer, job, people, profiles, k, filters) if profiles else []
+    if listed:
+        note(workspace, "saw as a candidate", [each.user for each in listed], job.id)
     place = place_as_read(index.table, filters)
     return Candidates(**vacancy_fields(job), model_version=scorer.model.version, candidates=listed, place=place)
 
 
 def _ranked(
-    scorer: Scorer, job: Job, row: int, people: dict[str, Person], profiles: list[Profile], k: int, filters: Filters
+    workspace: Workspace,
+    scorer: Scorer,
+    job: Job,
+    people: dict[str, Person],
+    profiles: list[Profile],
+    k: int,
+    filters: Filters,
 ) -> list[Candidate]:
-    scored, offer = scorer.score_jobs(profiles, [row]), offers_of(scorer, [job])[job.id]
+    offer = offers_of(scorer, [job])[job.id]
+    scored = scorer.score_jobs(profiles, [offer.row])
+    best = np.argsort(-scored.fits[:, 0], kind="stable")[:k].tolist()
+    counsellors = counsellors_of(workspace.graph, [profiles[i].id for i in best])
     listed = []
-    for rank, i in enumerate(np.argsort(-scored.fits[:, 0], kind="stable")[:k].tolist(), 1):
+    for rank, i in enumerate(best, 1):
         person, verdict = people[profiles[i].id], scored.verdict(i, 0)
         (match,) = match_jobs(scorer, person, profiles[i], [offer], [verdict])
+        if not has(workspace.actor, Right.CLIENTS):
+            match = replace(match, ground=match.ground.without_history())
         listed.append(
             Candidate(
                 **match.listed("They"),
@@ -61,15 +78,19 @@ def _ranked(
                 fit=q_value(scored.fits[i, 0]),
                 strength=verdict.strength,
                 terms=terms_of(person, filters),
+                counsellor=counsellors.get(person.id),
             )
         )
     return listed
 
 
 def _nearest(
-    graph: Graph, scorer: Scorer, index: PeopleIndex, job: int, size: int, filters: Filters
+    workspace: Workspace, scorer: Scorer, index: PeopleIndex, job: int, size: int, filters: Filters
 ) -> dict[str, Person]:
-    allowed = eligible("User", index.table, filters)
+    graph, allowed = workspace.graph, eligible("User", index.table, filters)
+    if counsellor := own_counsellor(workspace):
+        own = set(find_ids(graph, Search(counsellor=counsellor)))
+        allowed &= np.array([user in own for user in index.ids], bool)
     sites = distances_to_job(index.table, scorer.jobs.table, job)
     if filters.radius is not None:
         allowed &= np.any([site.are_within(filters.radius) for site in sites], axis=0)

@@ -23,9 +23,10 @@ from ingest.parsing.requirements.licences import LicenceTable
 from ingest.resolving import with_known_licences
 from ingest.rows.people import UnreadableFactError, read_fact
 from ingest.values.places.gazetteer import name_of
-from recommender.actions.loading import ingest, new_id
+from recommender.actions.loading import load_and_rank, new_id
 from recommender.actions.suggesting import kind_of
 from recommender.naming import concepts_named
+from recommender.permits import Right, note, own_counsellor, permit, permit_client
 from recommender.subjects import home_place
 from recommender.workspace import Workspace
 
@@ -34,15 +35,17 @@ Typed = Sequence[tuple[str, str]]  # each a kind of fact, and its value
 
 def add_person(workspace: Workspace, user: str, facts: Typed, skills: Sequence[str]) -> str:
     """Returns their id, which is a random one if `user` is empty."""
+    permit(workspace, Right.CLIENTS)
     user = user.strip() or new_id()
     if not absent(workspace.graph, "User", [user]):
         raise ConflictError(f"Someone is already stored as {user!r}. Choose another reference, or correct them.")
     if erased_among(workspace.graph.read, [user]):
         raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
     concepts, (entered, home) = concepts_named(workspace, "Skill", skills), _read(workspace, facts)
-    ingest(workspace, Load(users=[[{"id": user}]]))
+    load_and_rank(workspace, Load(users=[[{"id": user}]], counsellor=own_counsellor(workspace)))
     people.correct(workspace.graph, user, concepts, [])
     _store(workspace, user, entered, [], home)
+    note(workspace, "added", [user])
     return user
 
 
@@ -56,6 +59,7 @@ def correct(
     forget: Typed,
 ) -> None:
     """Everything is checked before anything changes."""
+    permit_client(workspace, user)
     require(workspace.graph, "User", user)
     added, removed = (concepts_named(workspace, kind_of(occupations), names) for names in (add, remove))
     if strays := [each for each in removed if each.id not in workspace.knowledge().vocabulary.by_id]:
@@ -67,6 +71,8 @@ def correct(
         people.correct(workspace.graph, user, added, removed)
     if entered or forgotten:
         _store(workspace, user, entered, forgotten, home)
+    if added or removed or entered or forgotten:
+        note(workspace, "corrected", [user])
 
 
 def _kind(name: str) -> FactKind:

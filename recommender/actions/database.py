@@ -10,6 +10,7 @@ from cypher.core.progress import log
 from cypher.core.settings import Settings
 from cypher.local import backup
 from cypher.local.server import LocalServer
+from cypher.store import accounts
 from ingest import upgrading
 
 
@@ -101,3 +102,11 @@ def load(settings: Settings, source: Path, replace: bool) -> None:
             graph.renew_identity()
     except DatabaseError as error:
         raise InputError(f"{source} was not loaded, and nothing changed. {error}") from error
+
+
+def has_accounts(settings: Settings) -> bool:
+    """Starts no server that has never run."""
+    if not opening.has_data(settings):
+        return False
+    with closing(opening.connect(settings)) as graph:
+        return accounts.any_exist(graph)

@@ -36,7 +36,7 @@ def explain(
     """All the jobs share one batch of perturbations. `filters` decide only their places in the list."""
     if method not in METHODS:
         raise InputError(f"The method must be one of {', '.join(METHODS)}.")
-    graph, scorer, subject = workspace.graph, workspace.scorer(), resolve(workspace, person)
+    graph, subject, scorer = workspace.graph, resolve(workspace, person), workspace.scorer()
     if not job_ids:
         return []
     model, profile, allowed = scorer.model, subject.profile(scorer), subject.allowed(scorer, filters)

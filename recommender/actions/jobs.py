@@ -1,27 +1,17 @@
-"""Showing and finding jobs, closing one by hand, and opening it again."""
+"""Showing and finding jobs."""
 
 from datetime import date
 from math import ceil
 
 from cypher.core.entities import Job, Link
-from cypher.core.errors import InputError
-from cypher.core.filters import NO_FILTERS, check_k
-from cypher.store import job_search, jobs
-from cypher.store.records import read_descriptions, read_job, read_jobs, require
+from cypher.core.filters import NO_FILTERS, check_k, check_search
+from cypher.store import job_search
+from cypher.store.records import read_descriptions, read_job, read_jobs
 from cypher.store.taxonomy import read_concepts
 from ingest.languages import english
 from recommender.reasons.vacancy import terms_of, vacancy_fields
 from recommender.results import Found, JobListing, JobSearch, JobView
 from recommender.workspace import Workspace
-
-MOST_WORDS = 30
-LONGEST_SEARCH = 500  # characters
-MOST_PAGES = 1_000_000
-
-
-def set_open(workspace: Workspace, job: str, is_open: bool) -> None:
-    require(workspace.graph, "Job", job)
-    jobs.set_open(workspace.graph, job, is_open)
 
 
 def show(workspace: Workspace, id_: str) -> JobView:
@@ -46,11 +36,8 @@ def show(workspace: Workspace, id_: str) -> JobView:
 
 def search(workspace: Workspace, text: str, page: int, k: int, closed: bool, as_of: date | None) -> JobSearch:
     check_k(k)
+    check_search(text, page)
     words = [word for word in text.split() if any(map(str.isalnum, word))]
-    if len(words) > MOST_WORDS or len(text) > LONGEST_SEARCH:
-        raise InputError(f"A search may have {MOST_WORDS} words and {LONGEST_SEARCH} characters.")
-    if not 1 <= page <= MOST_PAGES:
-        raise InputError(f"The page must be between 1 and {MOST_PAGES:,}.")
     graph, today = workspace.graph, as_of or date.today()
     found = job_search.Page(0, [])
     if graph.state().uuid and (words or not text.strip()):

@@ -2,20 +2,29 @@
 
 import secrets
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from cypher.core.entities import Side
 from cypher.core.errors import ConflictError, InputError
+from cypher.core.facts import TITLED
+from cypher.store.caseload import counsellors_of
 from cypher.store.erasure import erased_among
 from cypher.store.statistics import counts
-from ingest.loader import Load, run_load
+from ingest.languages import english
+from ingest.linking.linker import Document, Linked, Linker
+from ingest.loader import LinkDocuments, Load, Loaded, run_load
 from ingest.parsing.cv.language import check_language
 from ingest.summary import Summary
 from models import write_back
 from models.cluster import linker
+from recommender.actions.caseload import counsellor_named
+from recommender.permits import Right, note, own_counsellor, permit
 from recommender.subjects import home_place
 from recommender.workspace import Workspace
 
+NOTHING_READ = "No role, goal or skill was found in that file, so nothing was stored. Is it a CV?"
 RANKED_AT_ONCE = 1000  # people; after a larger load, their stored rankings wait for `refresh` or `train`
 
 
@@ -42,35 +51,67 @@ def paper_files(folder: Path) -> PaperFiles:
 
 
 def ingest(workspace: Workspace, load: Load, ray: str | None = None) -> Summary:
+    permit(workspace, Right.EVERYONE if load.users or not load.jobs else Right.VACANCIES)
+    if load.counsellor:
+        load = replace(load, counsellor=counsellor_named(workspace, load.counsellor))
+    loaded = load_and_rank(workspace, load, linker(ray))
+    if loaded.people:
+        note(workspace, "loaded", loaded.people)
+    if load.jobs:
+        note(workspace, "loaded jobs", subject=load.source)
+    return loaded.summary
+
+
+def load_and_rank(workspace: Workspace, load: Load, link: LinkDocuments = Linker.link) -> Loaded:
     graph = workspace.graph
     with workspace.loading:
-        loaded = run_load(graph, load, workspace.knowledge(), linker(ray))
+        loaded = run_load(graph, load, workspace.knowledge(), link)
     if not load.dry_run and graph.state().model_version and counts(graph).jobs:
         scorer = workspace.scorer()
         write_back.write_embeddings(graph, scorer)
         if 0 < len(loaded.people) <= RANKED_AT_ONCE:
             write_back.write_rankings(graph, scorer, users=loaded.people)
-    return loaded.summary
+    return loaded
 
 
-def new_id() -> str:
-    return f"cv_{secrets.token_hex(4)}"
+def field_names(side: Side) -> dict[str, list[str]]:
+    """The fields of a record, each with the names by which it is known."""
+    return {field: [name.strip() for name in names.split(",")] for field, names in english.HEADERS[side].items()}
+
+
+def new_id(prefix: str = "cv") -> str:
+    return f"{prefix}_{secrets.token_hex(4)}"
 
 
 def store_cv(workspace: Workspace, text: str, user: str, location: str, replace: bool) -> str:
     """Store what a CV says under `user`, or under a new random id, since a file's name is often a person's."""
-    user = user.strip() or new_id()
+    permit(workspace, Right.CLIENTS)
+    user, counsellor = user.strip() or new_id(), own_counsellor(workspace)
+    stored = counsellors_of(workspace.graph, [user])
+    if stored and counsellor not in (None, stored[user]):
+        raise ConflictError(f"The reference {user!r} is taken. Choose another.")
+    if erased_among(workspace.graph.read, [user]):
+        raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
     check_language("The upload", text, lambda: workspace.knowledge().vocabulary.languages)
+    if not text.strip():
+        raise InputError(NOTHING_READ)
     row = {"id": user, "text": text}
     if location.strip():
         home_place(workspace, location)
         row["location"] = location
     try:
-        summary = ingest(workspace, Load(users=[[row]], replace=replace))
+        load_and_rank(workspace, Load(users=[[row]], replace=replace, counsellor=counsellor), _link_or_refuse)
     except ConflictError as error:
         raise ConflictError(
             f"Someone is already stored as {user!r}. Choose another reference, or replace their CV."
         ) from error
-    if summary.skipped and erased_among(workspace.graph.read, [user]):
-        raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
+    note(workspace, "replaced the CV of" if stored else "added", [user])
     return user
+
+
+def _link_or_refuse(linker: Linker, documents: Sequence[Document]) -> list[Linked]:
+    """Linking comes before writing, so the wrong file neither makes a client nor empties one."""
+    (linked,) = linker.link(documents)
+    if not (linked.skills or linked.occupations or any(fact.kind in TITLED for fact in linked.facts)):
+        raise InputError(NOTHING_READ)
+    return [linked]

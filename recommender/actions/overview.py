@@ -1,6 +1,6 @@
 """What a graph holds."""
 
-from cypher.store import rankings, records, statistics
+from cypher.store import rankings, statistics
 from recommender.workspace import Workspace
 
 
@@ -12,10 +12,6 @@ def model_version(workspace: Workspace) -> str | None:
     """Fails at once if the database does not answer."""
     workspace.graph.ping()
     return workspace.graph.state().model_version
-
-
-def search_people(workspace: Workspace, text: str, limit: int) -> list[records.Listed]:
-    return records.search_people(workspace.graph, text, limit)
 
 
 def someone_ranked(workspace: Workspace) -> str | None:

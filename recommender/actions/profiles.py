@@ -19,6 +19,7 @@ from ingest.resolving import description_of
 from ingest.rows.adverts import title_of_document
 from ingest.values.cells import cell
 from ingest.values.places.gazetteer import name_of
+from recommender.permits import Right, permit, see_client
 from recommender.reasons.occupations import occupations_of
 from recommender.results import FactView, Found, ProfileView, RoleView
 from recommender.subjects import read_cv
@@ -26,6 +27,7 @@ from recommender.workspace import Workspace
 
 
 def extract(workspace: Workspace, text: str, job: bool, name: str = "") -> ProfileView:
+    permit(workspace, Right.CLIENTS)
     linker = workspace.knowledge().linker
     labels = {id_: label for id_, label, _ in (*linker.matcher.skills, *linker.matcher.occupations)}
     if job:
@@ -43,6 +45,7 @@ def extract(workspace: Workspace, text: str, job: bool, name: str = "") -> Profi
 
 def profile(workspace: Workspace, user: str) -> ProfileView:
     """Needs no model, except to infer an occupation."""
+    see_client(workspace, user)
     graph, person = workspace.graph, read_person(workspace.graph, user)
     labels = {concept.id: concept.label for concept in read_concepts(graph, [link.id for link in person.links])}
     skills, occupations = (

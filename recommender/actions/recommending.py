@@ -25,11 +25,11 @@ from recommender.workspace import Workspace
 
 def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filters) -> Recommendations:
     check_k(k)
-    scorer, subject = workspace.scorer(), resolve(workspace, person)
+    subject, scorer = resolve(workspace, person), workspace.scorer()
     subject.check_home(filters)
     profiles = [subject.profile(scorer)]
     rankings = rank_profiles(scorer, profiles, k, filters)
-    result = _describe(workspace.graph, scorer, [subject.person], profiles, rankings, filters)[0]
+    result = describe(workspace.graph, scorer, [subject.person], profiles, rankings, filters)[0]
     return replace(result, notes=subject.notes + result.notes)
 
 
@@ -37,15 +37,19 @@ def recommend_and_log(workspace: Workspace, person: Person, k: int, filters: Fil
     """Like `recommend`, but what a stored person is given goes into the log."""
     result = recommend(workspace, person, k, filters)
     if result.user is not None:
-        request = asdict(filters) | {"with_skill": list(person.skills) or None}
         served = Served(
             model_version=result.model_version,
-            request=orjson.dumps({name: value for name, value in request.items() if value is not None}).decode(),
+            request=request_of(filters, with_skill=list(person.skills) or None),
             jobs=[job.job for job in result.recommendations],
             q_values=[job.q_value for job in result.recommendations],
         )
         log_ranking(workspace.graph, result.user, served)
     return result
+
+
+def request_of(filters: Filters, **more: object) -> str:
+    """As the log keeps it."""
+    return orjson.dumps({name: value for name, value in (asdict(filters) | more).items() if value is not None}).decode()
 
 
 def warm_up(workspace: Workspace) -> None:
@@ -58,10 +62,10 @@ def recommend_all(workspace: Workspace, k: int, filters: Filters, ray: str | Non
     graph, scorer = workspace.graph, workspace.scorer()
     to_rank, to_describe = tee(people_in_batches(graph, read_ids(graph, "User")))
     for rankings, people in zip(ranker(ray)(scorer, to_rank, k, filters), to_describe, strict=True):
-        yield from _describe(graph, scorer, people, scorer.profiles(people), rankings, filters)
+        yield from describe(graph, scorer, people, scorer.profiles(people), rankings, filters)
 
 
-def _describe(
+def describe(
     graph: Graph,
     scorer: Scorer,
     people: Sequence[entities.Person],

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cypher.core.audience import run_command
 from cypher.core.entities import LEVELS, Person, level_number
 from cypher.core.errors import InputError
 from cypher.core.hashing import shuffled
@@ -39,7 +40,7 @@ def route(
     """Where the person starts, and the steps. None is at a level above the target's."""
     rows = scorer.model.embedder.catalogue.rows
     if target.occupation and target.occupation.id not in rows:
-        raise InputError("A route needs occupations that the model knows. Run `careerkg train` first.")
+        raise InputError(f"A route needs occupations that the model knows. {run_command('train', 'train')}")
     row = rows[target.occupation.id] if target.occupation else -1
     start, planner = _start(scorer, person, profile), _Planner(graph, scorer, person, profile, allowed)
     return start, list(planner.steps(start.id, row, target.title))

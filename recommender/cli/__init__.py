@@ -2,7 +2,7 @@
 
 import click
 
-from recommender.cli import asking, database, loading, studying, upkeep
+from recommender.cli import asking, database, loading, serving, studying, upkeep
 from recommender.cli.asking import recommend
 
 __all__ = ["main", "recommend"]
@@ -22,6 +22,6 @@ def main(context: click.Context, demo: bool) -> None:
     context.meta["demo"] = demo
 
 
-for _module in (asking, database, loading, studying, upkeep):
+for _module in (asking, database, loading, serving, studying, upkeep):
     for _command in _module.COMMANDS:
         main.add_command(_command)

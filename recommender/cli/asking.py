@@ -1,5 +1,8 @@
 """Commands that ask the model something."""
 
+import io
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -7,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cypher.core.filters import Filters
+from recommender import sheets
 from recommender.cli import show, show_advice
 from recommender.cli.common import (
     FILE,
@@ -34,6 +38,7 @@ person_options = options(
     ),
 )
 job_filters = filter_options("--min-salary")
+csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print rows for a spreadsheet.")
 html_option = click.option("--html", type=FILE, help="Also write a self-contained page.")
 
 
@@ -55,18 +60,41 @@ def _person(given: dict[str, Any], everyone: bool = False) -> Person:
 @click.option("--all", "everyone", is_flag=True, help="Every stored person; with --json, one line each.")
 @k_option()
 @click.option("--explain", "explained", is_flag=True, help="Explain each job.")
+@csv_option
 @job_filters
 @ray_option
-def recommend(everyone: bool, k: int, explained: bool, ray: str | None, **given: Any) -> None:
+def recommend(everyone: bool, k: int, explained: bool, as_csv: bool, ray: str | None, **given: Any) -> None:
     """Rank jobs for a person."""
+    _check_one_form(as_csv, explained)
     person, kg, filters = _person(given, everyone), connect(), Filters(**given)
     results = kg.recommend_all(k, filters, ray=ray) if everyone else [kg.recommend(person, k, filters)]
+    if as_csv:
+        _emit_csv(sheets.JOB_COLUMNS, sheets.job_rows(_with_notes(results)))
+        return
     for result in results:
         if explained and result.recommendations:
             whom = result.user if everyone and result.user else person
             _emit_explained(result, kg.explain_many(whom, [job.job for job in result.recommendations], filters=filters))
         else:
             emit(result, show.recommendations)
+
+
+def _check_one_form(as_csv: bool, explained: bool = False) -> None:
+    if as_csv and (explained or flag("json")):
+        raise click.UsageError(f"--csv does not go with {'--explain' if explained else '--json'}.")
+
+
+def _with_notes(results: Iterable[Recommendations]) -> Iterator[Recommendations]:
+    for result in results:
+        for note in result.notes:
+            say(f"{result.user}: {note}" if result.user else note)
+        yield result
+
+
+def _emit_csv(columns: Sequence[str], rows: Iterable[sheets.Row]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
+    sheets.write_csv(sys.stdout, columns, rows)
 
 
 def _emit_explained(result: Recommendations, explanations: list[Explanation]) -> None:
@@ -83,10 +111,38 @@ def _emit_explained(result: Recommendations, explanations: list[Explanation]) ->
 @command()
 @click.option("--job", required=True, metavar="ID")
 @k_option()
+@csv_option
 @filter_options("--max-salary")
-def candidates(job: str, k: int, **given: Any) -> None:
-    """Rank people for a job."""
-    emit(connect().candidates(job, k, Filters(**given)), show.candidates)
+def candidates(job: str, k: int, as_csv: bool, **given: Any) -> None:
+    """Rank active people for a job."""
+    _check_one_form(as_csv)
+    result = connect().candidates(job, k, Filters(**given))
+    if as_csv:
+        _emit_csv(sheets.CANDIDATE_COLUMNS, sheets.candidate_rows(result))
+    else:
+        emit(result, show.candidates)
+
+
+@command()
+@click.option("--out", type=FILE, required=True, metavar="FOLDER")
+@k_option()
+@click.option(
+    "--cap", type=click.IntRange(1), default=10, show_default=True, help="The most people for each position in a week."
+)
+@click.option("--dry-run", is_flag=True, help="Write the files, and count nothing as sent.")
+@job_filters
+def digest(out: Path, k: int, cap: int, dry_run: bool, **given: Any) -> None:
+    """The weekly run: a page of new jobs for each active person, and digest.csv."""
+    done = connect().digest(out, k, cap, Filters(**given), dry_run=dry_run)
+    emit(
+        done,
+        f"Wrote digest.csv and a page for each active person to {out}. People: {done.people:,}, of whom "
+        f"{done.people_with_jobs:,} have new jobs. Jobs listed: {done.jobs_sent:,}, from {done.vacancies:,} vacancies.",
+    )
+    if done.earlier:
+        say(f"The digest that was there has moved to {done.earlier}")
+    if dry_run:
+        say("This was a dry run: nothing counts as sent.")
 
 
 @command()
@@ -136,4 +192,4 @@ def suggest(words: tuple[str, ...], occupations: bool, k: int) -> None:
     emit(found, "\n".join(each.label for each in found) or "Nothing is like that.")
 
 
-COMMANDS = [recommend, candidates, explain, advise, extract, suggest]
+COMMANDS = [recommend, candidates, digest, explain, advise, extract, suggest]

@@ -15,7 +15,7 @@ import click
 import orjson
 
 from cypher.core.errors import CareerKGError
-from cypher.core.filters import MAX_KM, SURROUNDINGS_KM
+from cypher.core.filters import MAX_KM, MOST_PAGES, SURROUNDINGS_KM
 from cypher.core.limits import MAX_RESULTS
 from cypher.core.progress import log
 from cypher.core.settings import Settings
@@ -137,6 +137,7 @@ as_of_option = click.option(
     callback=lambda _, __, day: day and day.date(),
     help="Judge closing dates as on this day.",
 )
+page_option = click.option("--page", type=click.IntRange(1, MOST_PAGES), default=1, show_default=True)
 ray_option = click.option("--ray", metavar="ADDRESS", help="Share the work over this Ray cluster.")
 
 

@@ -63,6 +63,9 @@ def browser(user: str | None) -> None:
     link = browsing.browser_link(connect(settings).workspace, user)
     emit(link._asdict(), link.url)
     say(f"Sign in as neo4j, with the password in {link.password_file}")
+    if user:
+        say("The query that draws this person is then in the editor: press the blue ▶ beside it, or Ctrl+Enter.")
+        say(f"The guide, with more queries: {link.guide}")
     if sys.stdout.isatty():
         click.launch(link.url)
 

@@ -60,6 +60,7 @@ def demo() -> None:
 )
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="How to read dates such as 01/02/2027.")
 @click.option("--source", metavar="NAME", help="Name this feed, so that it may update its own records later.")
+@click.option("--counsellor", metavar="NAME", help="The account whose clients new people become.")
 @click.option("--replace", is_flag=True, help="Overwrite stored records with the same ids, whoever wrote them.")
 @click.option("--full-feed", is_flag=True, help="Close the jobs of --source that this load does not list.")
 @click.option("--confirm-closing", is_flag=True, help="Let --full-feed close more than half of them.")

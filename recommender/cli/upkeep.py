@@ -1,4 +1,4 @@
-"""Commands that keep the graph current, and the service."""
+"""Commands that keep the graph current."""
 
 from collections.abc import Callable
 from datetime import date
@@ -7,33 +7,30 @@ from pathlib import Path
 import click
 import orjson
 
-from cypher.core.entities import EDUCATION, FEEDBACK_KINDS, LEVELS
+from cypher.core.entities import FEEDBACK_KINDS, STATUSES
 from recommender.cli import show, show_jobs
-from recommender.cli.common import FILE, as_of_option, command, connect, emit, k_option, own_settings, say
+from recommender.cli.common import (
+    FILE,
+    as_of_option,
+    command,
+    connect,
+    emit,
+    k_option,
+    own_settings,
+    page_option,
+    pairs,
+    say,
+)
+from recommender.results import FACT_HINTS
 
-job = click.Group("job", help="Find a job, see it whole, close it, or open it again.")
-user = click.Group("user", help="Enter, see, correct, export or erase what is held on a person.")
+job = click.Group("job", help="Find a job, see it whole, edit it, close it, or open it again.")
+user = click.Group("user", help="Find, enter, see, correct, export or erase what is held on a person.")
 id_argument = click.argument("id_", metavar="ID")
-_FACT_OPTIONS = {
-    "role": ("ROLE", 'A title and its dates, such as "Chef, 2019 - 2024" or "Porter, since 2024".'),
-    "level": ("LEVEL", f"One of {', '.join(LEVELS)}."),
-    "years": ("N", "Years of work."),
-    "education": ("LEVEL", f"One of {', '.join(EDUCATION)}."),
-    "licence": ("NAME", "A licence that they hold."),
-    "no_licence": ("NAME", "A licence that they do not hold."),
-    "language": ("NAME", "A language that they can work in."),
-    "goal": ("WORK", "Work that they want."),
-    "refusal": ("WORK", "Work that they do not want."),
-    "hours": ("HOURS", "full-time or part-time."),
-    "home": ("TOWN", "Their town."),
-    "would_move": ("YES|NO", "Whether they would move for a job, also to another country."),
-    "step_down": ("YES|NO", "Whether a job below their level is as good to them."),
-}
 
 
 @command("search", job)
 @click.argument("words", nargs=-1)
-@click.option("--page", type=click.IntRange(1), default=1, show_default=True)
+@page_option
 @k_option(20)
 @click.option("--closed", is_flag=True, help="Also jobs that are closed or have expired.")
 @as_of_option
@@ -47,6 +44,16 @@ def search_jobs(words: tuple[str, ...], page: int, k: int, closed: bool, as_of: 
 def show_job(id_: str) -> None:
     """A job's advert, employer, way to apply and requirements."""
     emit(connect().job(id_), show_jobs.job)
+
+
+@command("edit", job)
+@id_argument
+@click.option("--set", "fields", multiple=True, required=True, metavar="FIELD=TEXT", callback=pairs, help="Repeatable.")
+def edit_job(id_: str, fields: list[tuple[str, str]]) -> None:
+    """Change a job's title, description, salary, closes and so on. Later loads keep the change."""
+    kg = connect()
+    kg.edit_job(id_, dict(fields))
+    emit(kg.job(id_), show_jobs.job)
 
 
 @command("close", job)
@@ -65,6 +72,41 @@ def open_job(id_: str) -> None:
     emit({"job": id_, "open": True}, f"{id_} is open.")
 
 
+@command("search", user)
+@click.argument("words", nargs=-1)
+@click.option("--status", type=click.Choice(STATUSES, case_sensitive=False))
+@click.option("--counsellor", metavar="NAME")
+@page_option
+@k_option(20)
+def search_users(words: tuple[str, ...], status: str | None, counsellor: str | None, page: int, k: int) -> None:
+    """People with all these WORDS in their id, town, roles or goals, the newest first."""
+    found = connect().search_users(" ".join(words), status=status, counsellor=counsellor, page=page, k=k)
+    rows = [(each.user, each.work, each.location, each.status, each.counsellor, each.added) for each in found.clients]
+    emit(found, lambda _: show.table(["Person", "Work", "Town", "Status", "Counsellor", "Added"], rows))
+    say(f"People: {found.total:,}. Page {found.page:,} of {max(found.pages, 1):,}.")
+
+
+@command("status", user)
+@id_argument
+@click.argument("status", type=click.Choice(STATUSES, case_sensitive=False))
+def set_status(id_: str, status: str) -> None:
+    """Only active people are candidates, or get a digest."""
+    connect().set_status(id_, status)
+    emit({"user": id_, "status": status}, f"{id_} is {status}.")
+
+
+@command("assign", user)
+@click.argument("ids", nargs=-1)
+@click.option("--to", "counsellor", required=True, metavar="NAME", help="An account.")
+@click.option("--unassigned", is_flag=True, help="Everyone who has no counsellor, in place of IDS.")
+def assign(ids: tuple[str, ...], counsellor: str, unassigned: bool) -> None:
+    """Make people a counsellor's clients."""
+    if bool(ids) == unassigned:
+        raise click.UsageError("Give some IDS, or --unassigned.")
+    count = connect().assign(None if unassigned else ids, counsellor)
+    emit({"assigned": count}, f"People assigned: {count:,}.")
+
+
 @command("show", user)
 @id_argument
 def show_user(id_: str) -> None:
@@ -73,14 +115,14 @@ def show_user(id_: str) -> None:
 
 
 def fact_options(function: Callable[..., None]) -> Callable[..., None]:
-    for kind, (metavar, text) in reversed(_FACT_OPTIONS.items()):
-        option = click.option(f"--{kind.replace('_', '-')}", multiple=True, metavar=metavar, help=text)
+    for kind, text in reversed(FACT_HINTS.items()):
+        option = click.option(f"--{kind.replace('_', '-')}", multiple=True, help=text)
         function = option(function)
     return function
 
 
 def _typed(given: dict[str, tuple[str, ...]]) -> list[tuple[str, str]]:
-    return [(kind, value) for kind in _FACT_OPTIONS for value in given[kind]]
+    return [(kind, value) for kind in FACT_HINTS for value in given[kind]]
 
 
 @command("add", user)
@@ -214,26 +256,4 @@ def feedback(
     )
 
 
-@command()
-@click.option("--host", default="127.0.0.1", show_default=True, help="Any address but loopback needs CAREERKG_TOKEN.")
-@click.option("--port", type=click.IntRange(1, 65535), default=8000, show_default=True)
-@click.option(
-    "--allow-host", multiple=True, metavar="NAME", help="A name by which clients reach the service. Repeatable."
-)
-@click.option(
-    "--log-days",
-    type=click.IntRange(1, 36500),
-    default=180,
-    show_default=True,
-    help="How long to keep served rankings.",
-)
-def serve(host: str, port: int, allow_host: tuple[str, ...], log_days: int) -> None:
-    """Run the web app and the HTTP API."""
-    from recommender.web.app import run
-    from recommender.web.guard import Access
-
-    access = Access.for_address(host, allow_host)
-    run(connect(), access, host, port, log_days)
-
-
-COMMANDS = [job, user, feedback, serve]
+COMMANDS = [job, user, feedback]

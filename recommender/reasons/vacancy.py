@@ -66,3 +66,35 @@ def pay_in_words(pay: Pay) -> str | None:
     if pay.period:
         words.append(f"per {pay.period}")
     return " ".join(words)
+
+
+def fields_as_typed(job: Job) -> dict[str, str]:
+    conditions, posting = job.conditions, job.posting
+    fields = {
+        "title": job.name,
+        "employer": posting.employer,
+        "location": conditions.location,
+        "remote": {True: "yes", False: "no", None: ""}[conditions.remote],
+        "salary": pay_in_words(conditions.pay),
+        "employment_type": ", ".join(conditions.employment_types),
+        "positions": posting.positions,
+        "closes": job.closes,
+        "url": posting.url,
+        "how_to_apply": posting.how_to_apply,
+        "description": job.description,
+    }
+    return {name: str(value or "") for name, value in fields.items()}
+
+
+def filters_in_words(filters: Filters, place: str | None = None) -> list[str]:
+    """`place` is how the filter's location was read, where that is known."""
+    around = f" and {filters.within:g} km around" if filters.within else ""
+    words = [
+        filters.location and f"in {place or filters.location + around}",
+        None if filters.radius is None else f"within {filters.radius:g} km of home",
+        {True: "remote", False: "not remote", None: None}[filters.remote],
+        filters.employment_type,
+        filters.salary and f"pay from {filters.salary}",
+        filters.as_of and f"open on {filters.as_of}",
+    ]
+    return [word for word in words if word]

@@ -21,6 +21,8 @@ _SENTENCES = {
     "close": "It is close to {their} work as {title}.",
     "earlier": "It is close to {their} earlier work as {title}.",
     "liked": "It is like a job that {who} looked at.",
+    "done": "It is close to work that {who} have done.",
+    "withheld": "It fits what is known of {their} interests.",
     "skills": "It is work that {their} skills point to.",
     "other": "It is not close to what is known of {their} work.",
 }
@@ -31,6 +33,10 @@ class Ground(NamedTuple):
 
     kind: str
     title: str = ""
+
+    def without_history(self) -> Ground:
+        """For someone who may know neither the person's titles nor which jobs they looked at."""
+        return Ground("done" if self.title else "withheld" if self.kind == "liked" else self.kind)
 
     def sentence(self, who: str, their: str) -> str:
         return _SENTENCES[self.kind].format(who=who, their=their, title=self.title)

@@ -1,5 +1,22 @@
 for (const button of document.querySelectorAll("[data-print]")) button.addEventListener("click", () => window.print());
 
+// A form is sent once, and slow work shows that it is under way.
+const wait = document.getElementById("wait");
+const sent = new Set();
+addEventListener("submit", (event) => {
+  const form = event.target;
+  if (sent.has(form)) return event.preventDefault();
+  sent.add(form);
+  setTimeout(() => sent.delete(form), 3000); // in case the sending was stopped
+  wait.replaceChildren(document.createElement("progress"), ` ${form.dataset.wait ?? "Working…"}`);
+  wait.hidden = false;
+});
+addEventListener("pageshow", () => (wait.hidden = true));
+
+for (const kinds of document.querySelectorAll("select:has([data-hint])")) {
+  kinds.addEventListener("change", () => (document.getElementById("hint").textContent = kinds.selectedOptions[0].dataset.hint));
+}
+
 // The browser filters a datalist by the typed text, which would hide suggestions by meaning. So each option
 // carries that text as its label.
 for (const [number, input] of document.querySelectorAll("input[data-suggest]").entries()) {

@@ -2,8 +2,9 @@
 
 import socket
 import threading
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
+from typing import Any
 
 import uvicorn
 from fastapi import FastAPI, Request
@@ -12,28 +13,46 @@ from fastapi.responses import JSONResponse, Response
 from starlette.exceptions import HTTPException
 
 from cypher.core.concepts import ESCO_CREDIT
-from cypher.core.errors import CareerKGError, ConflictError, InputError, NotFoundError, NotReadyError
+from cypher.core.errors import (
+    CareerKGError,
+    ConflictError,
+    ForbiddenError,
+    InputError,
+    NotFoundError,
+    NotReadyError,
+    TooSoonError,
+)
 from cypher.core.progress import log
 from recommender.actions import recommending, rights
+from recommender.actions.signing_in import Guesses
 from recommender.api import CareerKG
 from recommender.web import routes, views
-from recommender.web.guard import Access, Guard
+from recommender.web.access import Access
+from recommender.web.bodies import Problem
+from recommender.web.guard import Guard
+from recommender.web.service import ERRORS
+from recommender.web.views.common import back_with, page
 
-_STATUS = ((NotFoundError, 404), (ConflictError, 409), (NotReadyError, 409), (InputError, 422), (CareerKGError, 503))
-_ERRORS = {
-    400: "Unreadable request",
-    401: "Token needed",
-    404: "Unknown id",
-    409: "Conflict, or no model yet",
-    413: "Too large",
-    422: "Invalid input",
-}
+_STATUS = (
+    (ForbiddenError, 403),
+    (NotFoundError, 404),
+    (ConflictError, 409),
+    (NotReadyError, 409),
+    (InputError, 422),
+    (TooSoonError, 429),
+    (CareerKGError, 503),
+)
+
+
+def _in_words(problem: Mapping[str, Any]) -> str:
+    name = ".".join(map(str, problem["loc"]))
+    return f"{name}: this field is not known" if problem["type"] == "extra_forbidden" else f"{name}: {problem['msg']}"
 
 
 def _error(request: Request, error: Exception) -> Response:
     headers = None
     if isinstance(error, RequestValidationError):
-        status, message = 422, "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:10])
+        status, message = 422, "; ".join(map(_in_words, error.errors()[:10]))
     elif isinstance(error, HTTPException):
         status, message, headers = error.status_code, error.detail, error.headers
     else:
@@ -41,7 +60,8 @@ def _error(request: Request, error: Exception) -> Response:
     message = message.encode(errors="replace").decode()
     if request.url.path.startswith("/api/"):
         return JSONResponse({"detail": message}, status, headers)
-    return views.page(request, "error.html", status, message=message)
+    back = back_with(request, message) if request.method == "POST" else None
+    return back or page(request, "error.html", status, message=message)
 
 
 def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
@@ -54,7 +74,7 @@ def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
 
             while not stopping.is_set():
                 with suppress(CareerKGError):
-                    rights.expire_log(kg.workspace, log_days)
+                    rights.expire_logs(kg.workspace, log_days)
                 with suppress(CareerKGError):
                     recommending.warm_up(kg.workspace)
                 stopping.wait(3600)
@@ -67,15 +87,15 @@ def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
     app = FastAPI(
         title="careerkg", version="1", description=description, docs_url=None, redoc_url=None, lifespan=lifespan
     )
-    app.state.kg, app.state.log_days = kg, log_days
+    app.state.kg, app.state.log_days, app.state.guesses = kg, log_days, Guesses()
     app.include_router(
         routes.router,
-        responses={code: {"description": text, "model": routes.Problem} for code, text in _ERRORS.items()},
+        responses={code: {"description": text, "model": Problem} for code, text in ERRORS.items()},
     )
     app.include_router(views.router)
     for kind in (CareerKGError, RequestValidationError, HTTPException):
         app.add_exception_handler(kind, _error)
-    app.add_middleware(Guard, access=access)
+    app.add_middleware(Guard, access=access, kg=kg)
     return app
 
 

@@ -1,24 +1,23 @@
-"""Who may reach the service: Host, Origin, token and size checks in front of every route."""
+"""What stands in front of every route: checks of Host, Origin and size, and of who is asking."""
 
-import base64
-import binascii
-import hmac
-import ipaddress
-import os
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from urllib.parse import urlsplit
-
-from starlette.datastructures import Headers, MutableHeaders
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse, Response
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cypher.core.errors import InputError
+from cypher.core.audience import is_serving
+from cypher.core.errors import CareerKGError
 from cypher.core.limits import MAX_DOCUMENT_BYTES, MEGABYTE
+from recommender.actions import accounts
+from recommender.api import CareerKG
+from recommender.pages import link
+from recommender.web.access import Access
 
-MIN_TOKEN = 16
+SIGN_IN = "/sign-in"
 _TOO_LARGE = f"The request is larger than the limit of {MAX_DOCUMENT_BYTES // MEGABYTE} MB."
+_FROM_ELSEWHERE = "Requests from other sites are refused."
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'; script-src 'self'; img-src data:; "
     "connect-src 'self'; form-action 'self'; frame-ancestors 'none'; base-uri 'none'",
@@ -28,74 +27,49 @@ _HEADERS = {
 }
 
 
-def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
-    try:
-        return ipaddress.ip_address(host)
-    except ValueError:
-        return None
-
-
-def _is_loopback(host: str) -> bool:
-    return host == "localhost" or bool((address := _address(host)) and address.is_loopback)
-
-
-@dataclass(frozen=True)
-class Access:
-    token: str = field(default="", repr=False)
-    hosts: Sequence[str] = ()
-
-    @classmethod
-    def for_address(cls, host: str, names: Sequence[str] = ()) -> Access:
-        token = os.environ.get("CAREERKG_TOKEN", "")
-        if (token or names or not _is_loopback(host)) and len(token) < MIN_TOKEN:
-            raise InputError(
-                f"To serve beyond this machine, set CAREERKG_TOKEN to a secret of at least {MIN_TOKEN} characters."
-            )
-        return cls(token, [name.lower() for name in (host, *names)])
-
-    def knows(self, host_header: str) -> bool:
-        """A foreign name is refused, since a page elsewhere can point its own name at us. A bare address cannot be."""
-        try:
-            host = urlsplit(f"//{host_header}").hostname or ""
-        except ValueError:
-            return False
-        return _is_loopback(host) or host in self.hosts or bool(self.token and _address(host))
-
-    def admits(self, authorization: str) -> bool:
-        """The token as a bearer token, or as the password of basic authentication, which browsers ask for."""
-        scheme, _, value = authorization.partition(" ")
-        try:
-            given = base64.b64decode(value).partition(b":")[2] if scheme.lower() == "basic" else value.encode()
-        except binascii.Error, ValueError:
-            given = b""
-        return not self.token or hmac.compare_digest(given, self.token.encode())
+def _refused(status: int, message: str, headers: dict[str, str] | None = None) -> Response:
+    return JSONResponse({"detail": message}, status, headers)
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, access: Access) -> None:
-        self._app, self._access = app, access
+    """A request that passes has `request.state.actor`, which is None only on the sign-in page."""
 
-    def _refusal(self, scope: Scope) -> Response | None:
-        headers = Headers(scope=scope)
+    def __init__(self, app: ASGIApp, access: Access, kg: CareerKG) -> None:
+        self._app, self._access, self._kg = app, access, kg
+
+    def _refusal(self, request: Request) -> Response | None:
+        headers = request.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._access.knows(host):
-            return JSONResponse({"detail": "Unknown Host. Name it with `serve --allow-host`."}, 400)
+            return _refused(400, "This service is not known by that name. Whoever runs it can allow the name.")
         from_elsewhere = (
             headers.get("sec-fetch-site") in ("cross-site", "same-site") and headers.get("sec-fetch-dest") != "document"
         )
         if from_elsewhere or origin not in (None, f"http://{host}", f"https://{host}"):
-            return JSONResponse({"detail": "Requests from other sites are refused."}, 403)
-        if not self._access.admits(headers.get("authorization", "")):
-            return JSONResponse(
-                {"detail": "The token is missing or wrong."}, 401, {"WWW-Authenticate": 'Basic realm="careerkg"'}
-            )
+            return _refused(403, _FROM_ELSEWHERE)
+        actor = request.state.actor = self._access.actor_of(self._kg, request)
+        if actor is None and request.scope["path"] != SIGN_IN:
+            return self._to_a_stranger(request)
+        # A browser adds the cookie to any site's form, so a change must show that it comes from one of ours.
+        if actor and actor.is_signed_in and origin is None and request.method not in ("GET", "HEAD"):
+            return _refused(403, _FROM_ELSEWHERE)
         if int(headers.get("content-length", 0)) > MAX_DOCUMENT_BYTES:
-            return JSONResponse({"detail": _TOO_LARGE}, 413)
+            return _refused(413, _TOO_LARGE)
         return None
+
+    def _to_a_stranger(self, request: Request) -> Response:
+        path, query = request.scope["path"], request.url.query
+        if not accounts.any_exist(self._kg.workspace):
+            return _refused(401, "The token is missing or wrong.", {"WWW-Authenticate": 'Basic realm="careerkg"'})
+        if path.startswith(("/api/", "/openapi")):
+            return _refused(401, "The API key is missing, wrong or revoked.", {"WWW-Authenticate": "Bearer"})
+        then = f"{path}?{query}".removesuffix("?") if request.method == "GET" and path != "/" else None
+        return RedirectResponse(link(SIGN_IN, then=then), 303)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
+        is_serving.set(True)
         received = 0
 
         async def counted() -> Message:  # a chunked body states no length
@@ -111,4 +85,8 @@ class Guard:
                 MutableHeaders(scope=message).update(_HEADERS)
             await send(message)
 
-        return await (self._refusal(scope) or self._app)(scope, counted, marked)
+        try:
+            refusal = await run_in_threadpool(self._refusal, Request(scope))
+        except CareerKGError:  # its words are not for someone who may be a stranger
+            refusal = _refused(503, "Cannot reach Neo4j, so the service cannot answer.")
+        return await (refusal or self._app)(scope, counted, marked)

@@ -3,17 +3,17 @@
 import dataclasses
 from typing import Annotated, Any, Literal
 
-from fastapi import APIRouter, Body, Form, Query, UploadFile
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Depends, Form, Query, Request
 
-from cypher.core.facts import FactKind
-from cypher.core.limits import MAX_TEXT_CHARACTERS
-from recommender.actions import overview
+from cypher.core.errors import InputError
+from recommender.actions import accounts, overview
 from recommender.actions.loading import store_cv
 from recommender.actions.recommending import recommend_and_log
 from recommender.results import (
     Advice,
+    AuditEntry,
     Candidates,
+    ClientSearch,
     Explanation,
     Found,
     JobSearch,
@@ -24,55 +24,36 @@ from recommender.results import (
     Summary,
 )
 from recommender.subjects import Person
-from recommender.web.service import KG, SOURCE, Filtering, Id, K, Page, Search, Tried, upload_text
+from recommender.web.bodies import (
+    Correction,
+    Document,
+    Event,
+    JobFields,
+    Kind,
+    NewPerson,
+    Profile,
+    Rows,
+    Text,
+    TypedFact,
+    Upload,
+)
+from recommender.web.service import KG, MAX_K, SOURCE, Filtering, Id, K, Page, Search, Tried, upload_text
 
-router = APIRouter(prefix="/api")
-Text = Annotated[str, Field(max_length=500)]
-Kind = Literal["viewed", "applied", "dismissed", "hired"]
-Rows = Annotated[list[dict[str, Any]], Body(min_length=1, max_length=10_000)]
+
+async def _refuse_unknown_parameters(request: Request) -> None:
+    operation = request.app.openapi()["paths"][request.scope["path"]][request.method.lower()]
+    known = [each["name"] for each in operation.get("parameters", ())]
+    if unknown := [name for name in request.query_params if name not in known]:
+        takes = f"This takes {', '.join(known)}." if known else "This takes none."
+        raise InputError(f"The parameter {unknown[0][:60]!r} is not known. {takes}")
+
+
+router = APIRouter(prefix="/api", dependencies=[Depends(_refuse_unknown_parameters)])
+MULTIPART = "multipart/form-data"
+Status = Literal["active", "paused", "placed"]
 Source = Annotated[
     str, Query(min_length=1, max_length=100, description="Only this feed may change these records later.")
 ]
-
-
-class Problem(BaseModel):
-    detail: str
-
-
-class Profile(BaseModel):
-    skills: list[Text] = []
-    occupations: list[Text] = []
-    text: Annotated[str, Field(max_length=MAX_TEXT_CHARACTERS)] = ""
-    location: Text | None = None
-
-
-class Event(BaseModel):
-    user: Text
-    job: Text
-    kind: Kind
-    at: Text | None = Field(None, description="When it happened, such as 2027-01-31T14:30:00Z. The default is now.")
-
-
-class TypedFact(BaseModel):
-    kind: FactKind
-    value: Text = ""
-
-
-TypedFacts = Annotated[list[TypedFact], Field(max_length=100)]
-
-
-class NewPerson(BaseModel):
-    user: Text = ""
-    facts: TypedFacts = []
-    skills: Annotated[list[Text], Field(max_length=100)] = []
-
-
-class Correction(BaseModel):
-    add: Annotated[list[Text], Field(max_length=100)] = []
-    remove: Annotated[list[Text], Field(max_length=100)] = []
-    occupations: bool = False
-    facts: TypedFacts = []
-    forget: TypedFacts = []
 
 
 def _pairs(facts: list[TypedFact]) -> list[tuple[str, str]]:
@@ -131,27 +112,41 @@ def suggest(kg: KG, q: Search, occupations: bool = False, k: K = 8) -> list[Foun
 
 
 @router.post("/extract")
-def extract(kg: KG, file: UploadFile) -> ProfileView:
+def extract(kg: KG, form: Annotated[Document, Form(media_type=MULTIPART)]) -> ProfileView:
     """What is read from a CV (PDF, DOCX, text, JSON Resume or Europass). Nothing is stored."""
-    return kg.extract_text(upload_text(file))
+    return kg.extract_text(upload_text(form.file))
 
 
 @router.post("/cv")
-def upload_cv(
-    kg: KG,
-    file: UploadFile,
-    user: Annotated[str, Form()] = "",
-    location: Annotated[str, Form()] = "",
-    replace: Annotated[bool, Form()] = False,
-) -> ProfileView:
+def upload_cv(kg: KG, form: Annotated[Upload, Form(media_type=MULTIPART)]) -> ProfileView:
     """Store a person from their CV. Without `user`, they get a random id."""
-    return kg.profile(store_cv(kg.workspace, upload_text(file), user, location, replace))
+    return kg.profile(store_cv(kg.workspace, upload_text(form.file), form.user, form.location, form.replace))
 
 
 @router.put("/users")
 def put_users(kg: KG, users: Rows, source: Source = SOURCE, replace: bool = False) -> Summary:
     """Add or change people. The fields are those of a people file."""
     return kg.ingest(users=users, source=source, replace=replace)
+
+
+@router.get("/users")
+def search_users(
+    kg: KG, q: Search = "", status: Status | None = None, counsellor: Search = "", page: Page = 1, k: K = 20
+) -> ClientSearch:
+    """People with all these words in their id, town, roles or goals, the newest first."""
+    return kg.search_users(q, status=status, counsellor=counsellor, page=page, k=k)
+
+
+@router.post("/user/status", status_code=204)
+def set_status(kg: KG, user: Id, status: Status) -> None:
+    """Only active people are candidates, or get a digest."""
+    kg.set_status(user, status)
+
+
+@router.post("/user/assign", status_code=204)
+def assign(kg: KG, user: Id, counsellor: Search) -> None:
+    """Make a person that account's client or, with an empty name, nobody's."""
+    kg.assign([user], counsellor)
 
 
 @router.get("/user")
@@ -225,6 +220,13 @@ def job(kg: KG, job: Id) -> JobView:
     return kg.job(job)
 
 
+@router.patch("/job")
+def edit_job(kg: KG, job: Id, fields: JobFields) -> JobView:
+    """Change some of a job's fields by hand. Later loads keep the change."""
+    kg.edit_job(job, fields.model_dump(exclude_none=True))
+    return kg.job(job)
+
+
 @router.post("/job/close", status_code=204)
 def close_job(kg: KG, job: Id) -> None:
     """Stop offering a job. Later loads do not reopen it."""
@@ -253,3 +255,9 @@ def reactions(kg: KG, user: Id) -> list[Reaction]:
 def undo_feedback(kg: KG, user: Id, job: Id, kind: Kind | None = None) -> None:
     """Take back a person's event of that kind for a job, or all of them."""
     kg.undo_feedback(user, job, kind)
+
+
+@router.get("/audit")
+def audit(kg: KG, user: Search = "", account: Search = "", page: Page = 1, k: K = MAX_K) -> list[AuditEntry]:
+    """Who saw or changed whom, newest first."""
+    return accounts.trail(kg.workspace, user, account, page, k)

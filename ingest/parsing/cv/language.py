@@ -5,6 +5,7 @@ from collections.abc import Callable, Container
 from functools import cache
 from typing import Any
 
+from cypher.core.audience import either
 from cypher.core.errors import InputError
 from ingest.languages import english_cvs
 from ingest.parsing.cv.headings import opens_a_section
@@ -45,5 +46,5 @@ def check_language(where: str, text: str, readable: Callable[[], Container[str]]
     if code != "en" and code not in readable() and probability >= LEAST_PROBABILITY:
         raise ForeignLanguageError(
             f"{where}: the CV is in {language_label(code)}, which this graph cannot read, so nothing is taken from it. "
-            "Give an English version, or enter the person by hand with `careerkg user add`."
+            f"Give an English version, or enter the person by hand{either(' with `careerkg user add`', '')}."
         )

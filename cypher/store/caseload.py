@@ -1,0 +1,81 @@
+"""People as clients: whose they are, whether they are looking for work, and finding them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from neo4j import ManagedTransaction
+
+from cypher.core.accounts import Client
+from cypher.store.graph import Graph
+
+_ROLES = "COLLECT { MATCH (u)-[r:held_role]->() RETURN r.title ORDER BY r.position }"
+_OCCUPATIONS = "COLLECT { MATCH (u)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC }"
+_WORDS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants]->() | r.title]"
+_CLIENT = (
+    f"u.id, coalesce(u.status, 'active'), u.counsellor, toString(date(u.added)), ({_ROLES} + {_OCCUPATIONS})[0], "
+    "u.location"
+)
+
+
+@dataclass(frozen=True)
+class Search:
+    """Each word must be in a client's id, town, roles, occupations or goals. What is None does not narrow it."""
+
+    words: Sequence[str] = ()
+    status: str | None = None
+    counsellor: str | None = None
+
+
+def read_client(graph: Graph, user: str) -> Client:
+    return Client(*graph.read(f"MATCH (u:User {{id: $user}}) RETURN {_CLIENT}", user=user)[0])
+
+
+def counsellors_of(graph: Graph, users: Sequence[str]) -> dict[str, str | None]:
+    """For those who exist."""
+    return dict(graph.read("MATCH (u:User) WHERE u.id IN $users RETURN u.id, u.counsellor", users=users))
+
+
+def _matching(search: Search) -> str:
+    query = f"MATCH (u:User {'{counsellor: $counsellor}' if search.counsellor else ''}) "
+    if search.status:
+        query += "WHERE coalesce(u.status, 'active') = $status "
+    if search.words:
+        query += (
+            f"WITH u, {_WORDS} AS texts "
+            "WHERE all(word IN $words WHERE any(text IN texts WHERE toLower(toString(text)) CONTAINS toLower(word))) "
+        )
+    return query
+
+
+def find_ids(graph: Graph, search: Search) -> list[str]:
+    return sorted(graph.column(_matching(search) + "RETURN collect(u.id)", **vars(search))[0])
+
+
+def find_clients(graph: Graph, search: Search, skip: int, limit: int) -> tuple[int, list[Client]]:
+    """How many there are, and one page of them. The newest come first, after one whose id is the very search."""
+    total = graph.column(_matching(search) + "RETURN count(u)", **vars(search))[0]
+    rows = graph.read(
+        _matching(search) + "WITH u ORDER BY [u.id] <> $words, u.added IS NULL, u.added DESC, size(u.id), u.id "
+        f"SKIP $skip LIMIT $limit RETURN {_CLIENT}",
+        skip=skip,
+        limit=limit,
+        **vars(search),
+    )
+    return total, [Client(*row) for row in rows]
+
+
+def set_status(graph: Graph, user: str, status: str) -> None:
+    def write(tx: ManagedTransaction, revision: int) -> None:
+        query = "MATCH (u:User {id: $user}) SET u.status = $status, u.revision = $revision"
+        tx.run(query, user=user, status=status, revision=revision).consume()
+
+    graph.change(write)
+
+
+def assign(graph: Graph, users: Sequence[str], counsellor: str | None) -> None:
+    query = "MATCH (u:User) WHERE u.id IN $users SET u.counsellor = $counsellor"
+    graph.write_exclusively(query, users=users, counsellor=counsellor)
+
+
+def unassigned(graph: Graph) -> list[str]:
+    return graph.column("MATCH (u:User) WHERE u.counsellor IS NULL RETURN u.id")
