@@ -47,6 +47,9 @@ def check_fields(graph: Graph, typed: Mapping[str, str], before: Mapping[str, st
     if new := [doubt for doubt in doubts if doubt not in known]:
         problems = [_CONSEQUENCE.sub(".", doubt.removeprefix(f"{_WHERE}: ")) for doubt in new]
         raise InputError.listing("Nothing was saved, because of this:", problems)
+    pay = records[0].conditions.pay
+    if typed.get("salary", "").strip() and pay.low is None and pay.high is None:
+        raise InputError(f"The pay {typed['salary'][:60]!r} has no amount. Give one, or leave it empty.")
     return records[0]
 
 

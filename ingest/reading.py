@@ -21,7 +21,7 @@ from ingest.record import Record
 from ingest.rows import adverts
 from ingest.rows.cells import AMOUNTS, LISTS, Cells, RowMapper
 from ingest.rows.conditions import currency_hint, read_conditions
-from ingest.rows.people import read_facts
+from ingest.rows.people import read_facts, read_status
 from ingest.rows.placing import Address, Placed, Surroundings, addresses_of, place_row, place_row_alone
 from ingest.values.cells import identifier, names
 from ingest.values.dates import date_order
@@ -229,6 +229,7 @@ class RecordReader:
                 raise InputError(f"{cells.where}: the job has no title, description or skills.")
         else:
             record.facts, more = read_facts(cells)
+            record.status = read_status(cells, more)
             doubts += more
         if placed != row.alone:
             conditions = read_conditions(self.side, cells, row.addresses, row.alone, title)[0]

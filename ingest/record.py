@@ -50,6 +50,7 @@ class Record:
     written_pay: str = ""
     advert: Advert | None = None
     facts: list[Fact] = field(default_factory=list)
+    status: str | None = None
     generated_id: bool = False
     only_cv: bool = False  # a person's text and perhaps their town, with no column for anything else
     default_place: bool = False
@@ -74,6 +75,7 @@ class Record:
         """
         core: list[Any] = [self.words(), conditions, choices]
         core += [self.facts] if self.facts else []
+        core += [self.status] if self.status else []
         listing = None
         if advert := self.advert:
             core += [advert.title, advert.closes, advert.open, advert.posting.employer]

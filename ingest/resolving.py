@@ -110,7 +110,14 @@ class Resolver:
             if record.conditions.employment_types:
                 facts = [fact for fact in facts if fact.kind != "hours"]
             facts = with_vectors(self._vocabulary.encoder, facts)
-            return Person(record.id, list(skills.values()), list(occupations.values()), record.conditions, facts=facts)
+            return Person(
+                record.id,
+                list(skills.values()),
+                list(occupations.values()),
+                record.conditions,
+                facts=facts,
+                status=record.status,
+            )
         description = description_of(record.text, record.optional_text)
         types = with_stated_hours(record.conditions.employment_types, description)
         job = Job(

@@ -172,14 +172,14 @@ def wait_for(condition, seconds=120):
 
 
 @contextmanager
-def chromium_page():
+def chromium_page(**options):
     from playwright.sync_api import sync_playwright
 
     if not (program := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("needs Chromium on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program)
-        yield browser.new_page(viewport={"width": 1280, "height": 900})
+        yield browser.new_page(**{"viewport": {"width": 1280, "height": 900}} | options)
         browser.close()
 
 

@@ -192,11 +192,15 @@ class Entity:
 
 @dataclass(slots=True)
 class Person(Entity):
-    """`feedback` is in the order of time. Only a person who `is_active` is offered to employers."""
+    """`feedback` is in the order of time. `status` is one of STATUSES, or None where a record does not say."""
 
     feedback: list[Event] = field(default_factory=list)
     facts: list[Fact] = field(default_factory=list)
-    is_active: bool = True
+    status: str | None = None
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in (None, ACTIVE)
 
     @property
     def has_work(self) -> bool:

@@ -34,7 +34,7 @@ def read_trail(
     rows = graph.read(
         f"MATCH (e:CareerKGAudit {'{digest: $digest}' if user else ''}) "
         "WHERE e.at IS NOT NULL AND ($actor = '' OR split(e.actor, ' ')[0] = $actor) "
-        f"WITH e ORDER BY e.at DESC SKIP $skip {'' if limit is None else 'LIMIT $limit'} "
+        f"WITH e ORDER BY e.at DESC, e.digest SKIP $skip {'' if limit is None else 'LIMIT $limit'} "
         "RETURN toString(e.at), e.actor, e.deed, e.user, e.subject, e.digest IS NOT NULL AND e.user IS NULL",
         digest=sha256(user),
         actor=actor,

@@ -66,7 +66,7 @@ def find_clients(graph: Graph, search: Search, skip: int, limit: int) -> tuple[i
 
 def set_status(graph: Graph, user: str, status: str) -> None:
     def write(tx: ManagedTransaction, revision: int) -> None:
-        query = "MATCH (u:User {id: $user}) SET u.status = $status, u.revision = $revision"
+        query = "MATCH (u:User {id: $user}) SET u.status = $status, u.status_by_hand = true, u.revision = $revision"
         tx.run(query, user=user, status=status, revision=revision).consume()
 
     graph.change(write)

@@ -116,10 +116,11 @@ def _write_records(
             properties |= {"delisted": None} | ({"source": owner.source} if owner.source else {})
         if verdict == "added":
             if isinstance(entity, Person):
-                properties |= {"status": ACTIVE, "counsellor": owner.counsellor}
+                properties |= {"status": entity.status or ACTIVE, "counsellor": owner.counsellor}
             properties = {name: value for name, value in properties.items() if value is not None}
         links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(occupations)}
-        rows.append({"id": entity.id, "properties": properties, **links})
+        status = entity.status if isinstance(entity, Person) else None
+        rows.append({"id": entity.id, "properties": properties, "status": status, **links})
     tx.run(_statement(batch.side, new=verdict == "added"), rows=rows).consume()
     if held:
         facts.unlink_facts(tx, list(held))
@@ -200,6 +201,8 @@ def _statement(side: Side, new: bool) -> str:
     if not new:
         if side == "Job":
             query += "SET n.open = row.properties.open AND n.closed_by_hand IS NULL AND n.delisted IS NULL "
+        else:
+            query += "SET n.status = CASE WHEN n.status_by_hand THEN n.status ELSE coalesce(row.status, n.status) END "
         query += (
             f"WITH n, row CALL (n) {{ MATCH (n)-[r:{'|'.join(relations.values())}]->() "
             "WHERE r.by_hand IS NULL DELETE r } "

@@ -7,7 +7,7 @@ from more_itertools import chunked
 from neo4j import Record
 
 from cypher.core.audience import either
-from cypher.core.entities import ACTIVE, FEEDBACK_KINDS, Event, Job, Link, Person, Side, in_time_order
+from cypher.core.entities import FEEDBACK_KINDS, Event, Job, Link, Person, Side, in_time_order
 from cypher.core.errors import NotFoundError
 from cypher.store.facts import FACTS, facts_from
 from cypher.store.graph import Graph
@@ -26,8 +26,8 @@ EVENTS = (
 
 def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
     """Those that exist, in order of id. Their links are sorted by id too."""
-    for row in _read(graph, "User", ids, f"coalesce(n.status, '{ACTIVE}') = '{ACTIVE}', {EVENTS}, {FACTS}"):
-        id_, skills, occupations, conditions, is_active, events, *facts = row
+    for row in _read(graph, "User", ids, f"n.status, {EVENTS}, {FACTS}"):
+        id_, skills, occupations, conditions, status, events, *facts = row
         yield Person(
             id=id_,
             skills=_links(skills),
@@ -35,7 +35,7 @@ def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
             conditions=conditions_from(conditions),
             feedback=in_time_order(Event(*event) for event in events),
             facts=facts_from(*facts),
-            is_active=is_active,
+            status=status,
         )
 
 

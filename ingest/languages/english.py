@@ -36,6 +36,7 @@ HEADERS = {
         "languages": "languages, language, languages spoken",
         "would_move": "would move, relocate, willing to relocate, open to relocation",
         "step_down": "step down",
+        "status": "status, client status",
         "level": "level, career level, seniority",
         "years": "years, years of work, years of experience, years experience",
     },

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from cypher.core.entities import EDUCATION, HOURS, LEVELS
+from cypher.core.entities import EDUCATION, HOURS, LEVELS, STATUSES
 from cypher.core.facts import NO, YES, Fact, FactKind, years_fact
 from ingest.languages import english, english_cvs
 from ingest.parsing.cv.periods import POINT, RANGE, Period, date_of, find_period
@@ -64,6 +64,13 @@ def read_facts(cells: Cells) -> tuple[list[Fact], list[str]]:
                 if column != "education" or len(cell(item)) < LONGEST:  # a longer one is read as part of the text
                     doubts.append(f"{error}, so it is left out.")
     return list(facts.values()), doubts
+
+
+def read_status(cells: Cells, doubts: list[str]) -> str | None:
+    text = cells.text.get("status", "")
+    if text and text.lower() not in STATUSES:
+        doubts.append(f"the status {text[:60]!r} is none of {', '.join(STATUSES)}, so it is left out.")
+    return text.lower() if text.lower() in STATUSES else None
 
 
 def _items(column: str, value: Any) -> list[Any]:

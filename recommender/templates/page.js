@@ -1,4 +1,6 @@
 for (const button of document.querySelectorAll("[data-print]")) button.addEventListener("click", () => window.print());
+// Behind a proxy, only the browser knows the service's address.
+for (const place of document.querySelectorAll("[data-origin]")) place.textContent = location.origin;
 
 // A form is sent once, and slow work shows that it is under way.
 const wait = document.getElementById("wait");

@@ -85,7 +85,13 @@ def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
 
     description = f"Explainable job recommendations. {ESCO_CREDIT}"
     app = FastAPI(
-        title="careerkg", version="1", description=description, docs_url=None, redoc_url=None, lifespan=lifespan
+        title="careerkg",
+        version="1",
+        description=description,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        lifespan=lifespan,
     )
     app.state.kg, app.state.log_days, app.state.guesses = kg, log_days, Guesses()
     app.include_router(

@@ -1,13 +1,14 @@
 from urllib.parse import parse_qs, urlsplit
 
 from cypher.store.named_queries import named_queries
-from tests.support import chromium_page, cli_json
+from tests.support import chromium_page, cli, cli_json
 
 
 def test_browser_draws_a_new_persons_paths_plays_the_guide_and_asks_nothing_of_the_outside(small, shared_home):
     small.ingest(users=[{"id": "newcomer", "skills": ["SQL"]}])
     small.query("MATCH (:User {id: 'newcomer'})-[r:recommended]->() DELETE r", write=True)  # as after a large load
     person, guide = (cli_json(shared_home, "db", "browser", *more)["url"] for more in (["--user", "newcomer"], []))
+    assert all(words in cli(shared_home, "db", "browser", "--user", "newcomer").stderr for words in ("press", guide))
     outside = []
 
     def note_and_stop(route):

@@ -108,7 +108,7 @@ def test_each_named_query_gives_the_answer_worked_out_by_hand_both_by_name_and_a
         assert empty.query(query.inlined(**values)) == rows
         return rows
 
-    assert set(named_queries()) == {*ANSWERS, "paths", "occupation-moves"}
+    assert set(named_queries()) == {*ANSWERS, "paths", "occupation-moves", "employers", "trends", "career-moves"}
     for name, (essence, expected) in ANSWERS.items():
         assert type(expected)(map(essence, answer(name))) == expected, name
 
@@ -123,6 +123,32 @@ def test_each_named_query_gives_the_answer_worked_out_by_hand_both_by_name_and_a
     for move in moves:
         needed = set(by_label[move["occupation"]].essential)
         assert (move["shared"], move["to_learn"]) == (len(needed & known), len(needed - known))
+
+
+def test_the_queries_on_employers_trends_and_career_moves(empty):
+    def answer(name):
+        rows = empty.query(name)
+        assert empty.query(named_queries()[name].inlined()) == rows
+        return [tuple(row.values()) for row in rows]
+
+    load_taxonomy(empty)
+    posts = [
+        ("Chef", "2026-01-05", 2),
+        ("Chef", "2026-06-01", 1),
+        ("Chef", "2026-06-30", 1),
+        ("Welder", "2026-02-01", 1),
+    ]
+    jobs = [
+        {"id": n, "title": title, "employer": f"{title}s Ltd", "posted": day, "positions": positions}
+        for n, (title, day, positions) in enumerate(posts, 1)
+    ]
+    histories = ["Chef, since 2020; Welder, 2015 - 2020"] * 5 + ["Welder, since 2020; Chef, 2015 - 2020"] * 4
+    empty.ingest(jobs=jobs, users=[{"id": f"p{n}", "history": own} for n, own in enumerate(histories)])
+    for job in "12":
+        empty.feedback("p0", job, "applied")
+    assert answer("employers") == [("Chefs Ltd", 3, 4, 1), ("Welders Ltd", 1, 1, 0)]
+    assert answer("trends") == [("chef", 1, 2, 1), ("welder", 1, 0, -1)]
+    assert answer("career-moves") == [("welder", "chef", 5)]
 
 
 def test_queries_agree_with_the_api(sample):

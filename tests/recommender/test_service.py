@@ -55,7 +55,7 @@ def test_the_counsellors_flow(small, tmp_path):
     with service(small) as url, chromium_page() as page:
         requests = []
         page.on("request", lambda request: requests.append(request.url))
-        page.goto(url)
+        page.goto(f"{url}/new")
         page.get_by_label("Drop a PDF").set_input_files(write_pdf(tmp_path / "cv.pdf", NURSE_CV))
         page.get_by_label("Client reference").fill("client 1")
         page.keyboard.press("Enter")

@@ -1,5 +1,7 @@
 """Signing in and out, accounts, API keys and the audit trail."""
 
+from itertools import groupby
+
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
@@ -11,7 +13,7 @@ from recommender.web.guard import SIGN_IN
 from recommender.web.service import KG, Search
 from recommender.web.views.common import Field, PageNumber, Ticked, go_to, own_address, page
 
-ENTRIES_LISTED = 100
+ENTRIES_LISTED = 300
 
 router = APIRouter()
 
@@ -90,4 +92,5 @@ def audit(request: Request, kg: KG, user: Search = "", account: Search = "", num
     entries = accounts.trail(kg.workspace, user, account, number, ENTRIES_LISTED)
     asked = {"user": user, "account": account}
     has_more = len(entries) == ENTRIES_LISTED
-    return page(request, "audit.html", entries=entries, asked=asked, number=number, has_more=has_more)
+    requests = [list(own) for _, own in groupby(entries, lambda each: (each.at, each.actor, each.deed))]
+    return page(request, "audit.html", entries=requests, asked=asked, number=number, has_more=has_more)

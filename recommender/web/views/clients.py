@@ -84,10 +84,12 @@ def enter(
 
 
 @router.post("/fact")
-def fact(kg: KG, user: Field, back: Field, kind: Field, value: Field = "", was: Field = "") -> RedirectResponse:
-    """With `was` and a value, a fact is changed. With `was` alone it is removed."""
-    if value != was:
-        kg.correct(user, facts=[(kind, value)] if value else [], forget=[(kind, was)] if was else [])
+def fact(
+    kg: KG, user: Field, back: Field, kind: Field, value: Field = "", was: Field = "", remove: Ticked = False
+) -> RedirectResponse:
+    """`was` is the fact that is changed or removed. One that is saved as it stands is confirmed."""
+    is_replaced = was and (remove or value != was)
+    kg.correct(user, facts=[] if remove else [(kind, value)], forget=[(kind, was)] if is_replaced else [])
     return _back(back, "facts")
 
 

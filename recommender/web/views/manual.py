@@ -25,7 +25,6 @@ def docs(request: Request) -> HTMLResponse:
         api=request.app.openapi(),
         examples=EXAMPLES,
         roles=ROLES,
-        url=f"{request.url.scheme}://{request.url.netloc}",
         errors=ERRORS,
         limits=limits,
         most={"k": MAX_K, "rows": MOST_ROWS},
