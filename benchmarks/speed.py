@@ -80,6 +80,20 @@ def questions(kg, client, cv):
         ),
         "job search, no words": (["job", "search"], lambda _: kg.search_jobs(), lambda _: get("jobs"), 5),
         "job show": (["job", "show", "job_7"], lambda _: kg.job("job_7"), lambda _: get("job", job="job_7"), 10),
+        "user search": (
+            ["user", "search", "manager"],
+            lambda _: kg.search_users("manager"),
+            lambda _: get("users", q="manager"),
+            5,
+        ),
+        "job edit, the advert": (
+            ["job", "edit", "job_8", "--set", "description=Build dashboards in SQL."],
+            lambda u: kg.edit_job("job_8", {"description": f"Build dashboards for {u}."}),
+            lambda u: client.patch(
+                "/api/job?job=job_8", json={"description": f"Write SQL for {u}."}
+            ).raise_for_status(),
+            5,
+        ),
         "user show": (["user", "show", "user_7"], kg.profile, lambda u: get("user", user=u), 10),
         "user correct, a role": (
             ["user", "correct", "user_7", "--role", "Data Analyst, 2019 - 2024"],
@@ -219,6 +233,7 @@ def one_size(size, paper, ratios):
             "ingest": ingest,
             "train, with write-back": train,
             "recommend --all": run(settings, "recommend", "--all", "--json"),
+            "digest": run(settings, "digest", "--out", settings.home / "digest"),
             "evaluate --quick": run(settings, "evaluate", "--quick"),
         }
         rows |= {name: f"{seconds:.1f} s, {own:.1f} GB" for name, (seconds, own, _) in whole.items()}

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
-from cypher.core.entities import Job, Link
+from cypher.core.entities import Conditions, Job, Link, Posting
 from cypher.core.errors import InputError
 from cypher.store import loading
 from cypher.store.graph import Graph
@@ -47,7 +47,9 @@ def check_fields(graph: Graph, typed: Mapping[str, str], before: Mapping[str, st
     if new := [doubt for doubt in doubts if doubt not in known]:
         problems = [_CONSEQUENCE.sub(".", doubt.removeprefix(f"{_WHERE}: ")) for doubt in new]
         raise InputError.listing("Nothing was saved, because of this:", problems)
-    pay = records[0].conditions.pay
+    conditions, pay = records[0].conditions, records[0].conditions.pay
+    if typed.get("location", "").strip() and not (conditions.places or conditions.remote):
+        raise InputError(f"The place {typed['location'][:60]!r} is not known. Give the nearest town, and its country.")
     if typed.get("salary", "").strip() and pay.low is None and pay.high is None:
         raise InputError(f"The pay {typed['salary'][:60]!r} has no amount. Give one, or leave it empty.")
     return records[0]
@@ -72,37 +74,56 @@ def edit_job(graph: Graph, knowledge: Knowledge, job: Job, typed: Mapping[str, s
     published = [each for each in job.requirements if each.basis == "column"]
     settled = {each.kind for each in published}
     read.requirements = published + [each for each in read.requirements if each.kind not in settled]
-    batch = _with_fields(job, read, typed), list(resolver.concepts.values())
-    loading.write_edit(graph, *batch, fields=list(typed), taxonomy=knowledge.taxonomy)
+    fields = [*typed, *_also_changed(_read(graph, before)[0][0], record, typed)]
+    edited = _with_fields(job, read, fields)
+    loading.write_edit(graph, edited, list(resolver.concepts.values()), fields, knowledge.taxonomy)
+
+
+def _also_changed(old: Record, new: Record, typed: Collection[str]) -> list[str]:
+    """One field can decide another: "Remote" as the place, or a bare address as how to apply."""
+    assert old.advert and new.advert
+    differs = {"remote": old.conditions.remote != new.conditions.remote}
+    differs |= {name: getattr(old.advert.posting, name) != getattr(new.advert.posting, name) for name in _POSTING}
+    return [name for name in differs if differs[name] and name not in typed]
 
 
 def _stated(links: Sequence[Link], essential: bool) -> list[str]:
     return [link.id for link in links if link.evidence is None and link.essential == essential]
 
 
-def with_edits(graph: Graph, records: Sequence[loading.Incoming]) -> list[loading.Incoming]:
-    """Jobs that are loaded again, each with the fields that were edited by hand as they are stored."""
-    edits = loading.edited_fields(graph, [record.entity.id for record in records])
+def put_in_edits(graph: Graph, records: Sequence[Record]) -> None:
+    """Give the records of jobs that are loaded again the fields that were edited by hand."""
+    edits = loading.edited_fields(graph, [record.id for record in records])
     descriptions = read_descriptions(graph, list(edits)) if edits else {}
-    stored = {job.id: replace(job, description=descriptions.get(job.id)) for job in read_jobs(graph, list(edits))}
-    return [
-        replace(record, entity=_with_fields(job, stored[job.id], edits[job.id]))
-        if isinstance(job := record.entity, Job) and job.id in stored
-        else record
-        for record in records
-    ]
+    stored = {job.id: job for job in read_jobs(graph, list(edits))}
+    for record in records:
+        if record.advert and (job := stored.get(record.id)):
+            fields, advert = edits[job.id], record.advert
+            record.conditions, posting = _terms(record.conditions, advert.posting, job, fields)
+            own = {name: getattr(job, name) for name in ("title", "closes") if name in fields}
+            record.advert = replace(advert, posting=posting, **own)
+            if "description" in fields:
+                record.text, record.optional_text = descriptions.get(job.id, ""), ""
+
+
+def _terms(conditions: Conditions, posting: Posting, other: Job, fields: Collection[str]) -> tuple[Conditions, Posting]:
+    """With what these fields decide taken from the other job."""
+    decided = [name for field in fields for name in _CONDITIONS.get(field, ())]
+    return (
+        conditions._replace(**{name: getattr(other.conditions, name) for name in decided}),
+        posting._replace(**{name: getattr(other.posting, name) for name in _POSTING if name in fields}),
+    )
 
 
 def _with_fields(job: Job, other: Job, fields: Collection[str]) -> Job:
-    """The job, with what these fields decide taken from the other."""
-    conditions = {name: getattr(other.conditions, name) for field in fields for name in _CONDITIONS.get(field, ())}
-    posting = {name: getattr(other.posting, name) for name in _POSTING if name in fields}
-    job = replace(job, conditions=job.conditions._replace(**conditions), posting=job.posting._replace(**posting))
+    conditions, posting = _terms(job.conditions, job.posting, other, fields)
+    job = replace(job, conditions=conditions, posting=posting)
     if "closes" in fields:
         job.closes = other.closes
     if not set(fields).issubset(_SAME_ADVERT):
         job.advert = other.advert
     if not set(fields).isdisjoint(_TEXT):
         job.title, job.description, job.text_vector = other.title, other.description, other.text_vector
+        job.shifts = other.shifts
         job.skills, job.occupations, job.requirements = other.skills, other.occupations, other.requirements
     return job

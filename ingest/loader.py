@@ -24,7 +24,7 @@ from cypher.store.ownership import WRITTEN, Ownership
 from cypher.store.places import count_places
 from cypher.store.taxonomy import count_demand
 from ingest.courses import digests_of, load_courses, read_courses
-from ingest.editing import with_edits
+from ingest.editing import put_in_edits
 from ingest.knowledge import Knowledge, no_taxonomy
 from ingest.linking.linker import Document, Linked, Linker
 from ingest.linking.vocabulary import Vocabulary
@@ -69,10 +69,14 @@ class Load:
     dry_run: bool = False
     as_of: date | None = None
     counsellor: str | None = None
+    is_confined: bool = False
 
     @property
     def today(self) -> date:
         return self.as_of or date.today()
+
+    def owner(self, taxonomy: str) -> Ownership:
+        return Ownership(self.source, self.replace, taxonomy, self.counsellor, self.is_confined)
 
 
 @dataclass(frozen=True)
@@ -112,7 +116,7 @@ def run_load(graph: Graph, load: Load, knowledge: Knowledge, link: LinkDocuments
             )
         _check_records(load, notes, stages, vocabulary)
         for stage in stages:
-            stage.judge(Ownership(load.source, load.replace, "" if change.changed else knowledge.taxonomy))
+            stage.judge(load.owner("" if change.changed else knowledge.taxonomy))
         dropped = _dropped_jobs(graph, stages[-1], load, load.source) if load.full_feed and load.source else []
 
         if not (load.dry_run or change.is_empty):
@@ -203,14 +207,14 @@ def _write(graph: Graph, stage: Stage, load: Load, linking: _Linking, summary: S
         size = TEXT_BATCH if stage.has_text else BATCH
         description = f"Loading {count:,} {_PLURAL[stage.side]}"
         for records in progress(chunked(stage.pending(), size), description, ceil(count / size)):
-            batch = replace(_resolve(stage, records, linking, demand, summary), imply=imply)
             if stage.side == "Job":
-                batch = replace(batch, records=with_edits(graph, batch.records))
+                put_in_edits(graph, records)
+            batch = replace(_resolve(stage, records, linking, demand, summary), imply=imply)
             people = (record.entity for record in batch.records if isinstance(record.entity, Person))
             summary.empty += [person.id for person in people if not person.has_work]
             yield batch
 
-    owner = Ownership(load.source, load.replace, knowledge.taxonomy, load.counsellor)
+    owner = load.owner(knowledge.taxonomy)
     for written in write_behind(partial(loading.write_batch, graph, owner), batches()):
         stage.verdicts |= written.verdicts
         summary.new_skills += written.new_skills

@@ -218,7 +218,7 @@ class RecordReader:
             occupations=lists["occupations"],
             conditions=conditions,
             written_pay=" ".join(cells.text.get(name, "") for name in AMOUNTS),
-            only_cv=self.side == "User" and "text" in values and values.keys() <= {"id", "text", "location"},
+            only_cv=self.side == "User" and "text" in values and values.keys() <= {"id", "text", "location", "status"},
             default_place=placed.is_default,
         )
         if self.side == "Job":

@@ -15,6 +15,7 @@ from ingest.linking.linker import Document, Linked
 from ingest.linking.titles import with_vectors
 from ingest.linking.vocabulary import Vocabulary, invent, key
 from ingest.parsing.cv.qualifications import find_licences
+from ingest.parsing.refused_work import shifts_asked
 from ingest.parsing.requirements.advert import requirements_of
 from ingest.parsing.requirements.licences import LicenceTable
 from ingest.readers.rich_text import without_markdown
@@ -132,6 +133,7 @@ class Resolver:
             posting=record.advert.posting,
             requirements=requirements_of(record.advert.title or "", description, record.advert.asks, self._licences),
             description=description or None,
+            shifts=shifts_asked(description),
         )
         job.advert = advert_key(job, record.skills)
         return job

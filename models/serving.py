@@ -22,7 +22,7 @@ from models.ranking.model import Model, can_serve
 from models.ranking.scorer import Scorer
 
 MODEL_FILE = "model"
-_INDEX_LAYOUT = 4
+_INDEX_LAYOUT = 5
 
 
 def publish(graph: Graph, files: LocalFiles, lease: str, model: Model) -> str:

@@ -278,6 +278,10 @@ class CareerKG:
         """Change a job's title, description, employer, location and so on. Later loads keep the change."""
         job_editing.edit(self.workspace, job, fields)
 
+    def revert_job(self, job: str) -> None:
+        """Let the next load of the job's record undo the edits."""
+        job_editing.revert(self.workspace, job)
+
     def close_job(self, job: str) -> None:
         job_editing.set_open(self.workspace, job, is_open=False)
 
@@ -287,7 +291,7 @@ class CareerKG:
     def search_users(
         self, words: str = "", *, status: str | None = None, counsellor: str | None = None, page: int = 1, k: int = 20
     ) -> ClientSearch:
-        """People with all these words in their id, town, roles or goals, the newest first."""
+        """People with all these words in their id, town, roles, goals or licences, the newest first."""
         from recommender.actions import caseload
 
         return caseload.search(self.workspace, words, status, counsellor, page, k)

@@ -404,6 +404,7 @@ class OpenedJob:
     job: str
     title: str
     employer: str | None
+    location: str | None = None
 
 
 @dataclass(frozen=True)

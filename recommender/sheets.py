@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, TextIO
 
+from cypher.core.errors import InputError
 from recommender.results import Candidate, Candidates, Recommendation, Recommendations
 
 if TYPE_CHECKING:
@@ -55,4 +56,7 @@ def to_frame(answer: Recommendations | Candidates | Iterable[Recommendations]) -
 
     if isinstance(answer, Candidates):
         return DataFrame(candidate_rows(answer), columns=CANDIDATE_COLUMNS)
-    return DataFrame(job_rows([answer] if isinstance(answer, Recommendations) else answer), columns=JOB_COLUMNS)
+    results = list(answer) if isinstance(answer, Iterable) else [answer]
+    if not all(isinstance(each, Recommendations) for each in results):
+        raise InputError("to_frame takes what recommend, recommend_all or candidates gives. Pass a query's to pandas.")
+    return DataFrame(job_rows(results), columns=JOB_COLUMNS)

@@ -216,7 +216,8 @@ class Person(Entity):
 class Job(Entity):
     """`text_vector` is the packed vector of the phrases that show its skills. Copies of an advert share `advert`.
 
-    `description` is long, and is read from the graph only for a job that is shown whole.
+    `description` is long, and is read from the graph only for a job that is shown whole. `shifts` are those that
+    it says are worked: night, evening or weekend.
     """
 
     title: str | None = None
@@ -227,6 +228,7 @@ class Job(Entity):
     requirements: list[Requirement] = field(default_factory=list)
     advert: str | None = None
     description: str | None = None
+    shifts: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:

@@ -1,5 +1,5 @@
 :param {limit: 20};
-// The employers with the most open jobs, their positions, and how many people have applied to them.
+// The employers with the most open jobs, their positions, and how many people have applied to them. Jobs need an employer.
 MATCH (j:Job)-[:posted_by]->(e:Employer)
 WHERE j.open AND coalesce(j.closes >= date(), true)
 WITH e, count(j) AS jobs, sum(coalesce(j.positions, 1)) AS positions

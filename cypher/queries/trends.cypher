@@ -1,5 +1,5 @@
 :param {days: 90, limit: 20};
-// The occupations whose postings rose or fell the most: the days up to the newest posting, against as many before.
+// The occupations that rose or fell the most, by jobs' posting dates: the latest days, against as many before.
 MATCH (j:Job) WHERE j.posted <= date()
 WITH max(j.posted) - duration({days: $days}) AS middle
 MATCH (j:Job)-[:requires_occupation]->(o:Occupation)

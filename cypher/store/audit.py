@@ -10,10 +10,11 @@ from cypher.store.graph import Graph
 
 
 def record(graph: Graph, actor: str, deed: str, users: Sequence[str], subject: str | None) -> None:
-    """One entry for each person, or one with none. A person who is not stored is named only by a digest."""
+    """One entry for each person, or one with none. An erased person gets only a digest, and an unknown id none."""
     graph.write(
         "UNWIND $people AS person OPTIONAL MATCH (u:User {id: person[0]}) "
         "SET u.lock = true REMOVE u.lock "  # queues behind an erasure in flight
+        "WITH u, person WHERE u IS NOT NULL OR person[0] IS NULL OR EXISTS { (:Erasure {digest: person[1]}) } "
         "CREATE (:CareerKGAudit {at: datetime(), actor: $actor, deed: $deed, subject: $subject, "
         "user: u.id, digest: person[1]})",
         people=[[user, sha256(user)] for user in sorted(users)] or [[None, None]],

@@ -10,7 +10,7 @@ from cypher.store.graph import Graph
 
 _ROLES = "COLLECT { MATCH (u)-[r:held_role]->() RETURN r.title ORDER BY r.position }"
 _OCCUPATIONS = "COLLECT { MATCH (u)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC }"
-_WORDS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants]->() | r.title]"
+_WORDS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants|holds]->(n) | coalesce(r.title, n.label)]"
 _CLIENT = (
     f"u.id, coalesce(u.status, 'active'), u.counsellor, toString(date(u.added)), ({_ROLES} + {_OCCUPATIONS})[0], "
     "u.location"
@@ -19,7 +19,7 @@ _CLIENT = (
 
 @dataclass(frozen=True)
 class Search:
-    """Each word must be in a client's id, town, roles, occupations or goals. What is None does not narrow it."""
+    """Each word must be in a client's id, town, roles, occupations, goals or licences."""
 
     words: Sequence[str] = ()
     status: str | None = None
@@ -53,20 +53,20 @@ def find_ids(graph: Graph, search: Search) -> list[str]:
 
 def find_clients(graph: Graph, search: Search, skip: int, limit: int) -> tuple[int, list[Client]]:
     """How many there are, and one page of them. The newest come first, after one whose id is the very search."""
-    total = graph.column(_matching(search) + "RETURN count(u)", **vars(search))[0]
-    rows = graph.read(
+    total, rows = graph.read(
         _matching(search) + "WITH u ORDER BY [u.id] <> $words, u.added IS NULL, u.added DESC, size(u.id), u.id "
-        f"SKIP $skip LIMIT $limit RETURN {_CLIENT}",
+        "WITH collect(u) AS found "
+        f"RETURN size(found), COLLECT {{ UNWIND found[$skip..$skip + $limit] AS u RETURN [{_CLIENT}] }}",
         skip=skip,
         limit=limit,
         **vars(search),
-    )
+    )[0]
     return total, [Client(*row) for row in rows]
 
 
 def set_status(graph: Graph, user: str, status: str) -> None:
     def write(tx: ManagedTransaction, revision: int) -> None:
-        query = "MATCH (u:User {id: $user}) SET u.status = $status, u.status_by_hand = true, u.revision = $revision"
+        query = "MATCH (u:User {id: $user}) SET u.status = $status, u.revision = $revision"
         tx.run(query, user=user, status=status, revision=revision).consume()
 
     graph.change(write)

@@ -40,3 +40,9 @@ def delist(graph: Graph, jobs: Sequence[str]) -> None:
         withdraw(tx, jobs)
 
     graph.change(write)
+
+
+def forget_edits(graph: Graph, job: str) -> None:
+    """A record that an older reader read is read again, even if it has not changed."""
+    query = "MATCH (j:Job {id: $job}) WHERE j.edited IS NOT NULL SET j.reader = 0 REMOVE j.edited"
+    graph.write_exclusively(query, job=job)

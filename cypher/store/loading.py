@@ -18,6 +18,12 @@ from cypher.store.schema import LINKS
 from cypher.store.stock import unlink_stock_phrases
 from cypher.store.taxonomy import add_missing, drop_unused
 
+# A record's status counts when the record changes it, so that one which was set by hand outlasts its repeats.
+_NEW_STATUS = (
+    f"SET n.status = CASE WHEN row.status <> coalesce(n.loaded_status, '{ACTIVE}') THEN row.status ELSE n.status END "
+    "SET n.loaded_status = coalesce(row.status, n.loaded_status) "
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Incoming:
@@ -116,7 +122,11 @@ def _write_records(
             properties |= {"delisted": None} | ({"source": owner.source} if owner.source else {})
         if verdict == "added":
             if isinstance(entity, Person):
-                properties |= {"status": entity.status or ACTIVE, "counsellor": owner.counsellor}
+                properties |= {
+                    "status": entity.status or ACTIVE,
+                    "loaded_status": entity.status,
+                    "counsellor": owner.counsellor,
+                }
             properties = {name: value for name, value in properties.items() if value is not None}
         links = {"Skill": _link_rows(entity.skills), "Occupation": _link_rows(occupations)}
         status = entity.status if isinstance(entity, Person) else None
@@ -202,7 +212,7 @@ def _statement(side: Side, new: bool) -> str:
         if side == "Job":
             query += "SET n.open = row.properties.open AND n.closed_by_hand IS NULL AND n.delisted IS NULL "
         else:
-            query += "SET n.status = CASE WHEN n.status_by_hand THEN n.status ELSE coalesce(row.status, n.status) END "
+            query += _NEW_STATUS
         query += (
             f"WITH n, row CALL (n) {{ MATCH (n)-[r:{'|'.join(relations.values())}]->() "
             "WHERE r.by_hand IS NULL DELETE r } "

@@ -45,23 +45,27 @@ class Stored(NamedTuple):
     linked_with: str | None
     delisted: bool
     kept: Sequence[str] = ()
+    counsellor: str | None = None
 
 
 @dataclass(frozen=True)
 class Ownership:
     """Who is loading. `taxonomy` lets `replace` link an unchanged text again once the taxonomy has changed.
 
-    New people become the clients of `counsellor`.
+    New people become the clients of `counsellor`. A load that `is_confined` may touch nobody else's.
     """
 
     source: str | None = None
     replace: bool = False
     taxonomy: str = ""
     counsellor: str | None = None
+    is_confined: bool = False
 
     def judge(self, claim: Claim, stored: Stored | None) -> Verdict:
         if stored is None:
             return "added"
+        if self.is_confined and stored.counsellor != self.counsellor:
+            return "conflict"
         new, old = claim.stamp, stored.stamp
         owns = self.source is not None and stored.source == self.source
         may_change = owns or self.replace
@@ -92,10 +96,13 @@ def _same_input(claim: Claim, old: Stamp) -> bool:
 
 def judge(run: Run, side: Side, claims: Mapping[str, Claim], owner: Ownership) -> dict[str, Verdict]:
     """What loading these records would do."""
-    query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, {STAMP}, n.source, n.linked_with, n.delisted, n.kept"
+    query = (
+        f"MATCH (n:{side}) WHERE n.id IN $ids "
+        f"RETURN n.id, {STAMP}, n.source, n.linked_with, n.delisted, n.kept, n.counsellor"
+    )
     stored = {
-        id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted), kept or ())
-        for id_, stamp, source, linked_with, delisted, kept in run(query, ids=list(claims))
+        id_: Stored(Stamp(*stamp), source, linked_with, bool(delisted), kept or (), counsellor)
+        for id_, stamp, source, linked_with, delisted, kept, counsellor in run(query, ids=list(claims))
     }
     verdicts = {id_: owner.judge(claim, stored.get(id_)) for id_, claim in claims.items()}
     if side == "User":

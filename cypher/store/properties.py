@@ -66,6 +66,7 @@ def job_properties(job: Job) -> Properties:
         "text_vector": job.text_vector,
         "description": job.description,
         "advert": job.advert,
+        "shifts": list(job.shifts) or None,
         **posting._asdict(),
         "kept": [header for header, _ in posting.kept] or None,
         **{kept_property(header): text for header, text in posting.kept},

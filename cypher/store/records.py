@@ -41,9 +41,11 @@ def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
 
 def read_jobs(graph: Graph, ids: Sequence[str]) -> Iterator[Job]:
     """Those that exist, in order of id. Their links are sorted by id too."""
-    more = f"n.title, toString(n.closes), coalesce(n.open, true), n.text_vector, {POSTING}, {REQUIREMENTS}, n.advert"
+    more = f"n.title, toString(n.closes), coalesce(n.open, true), n.text_vector, {POSTING}, {REQUIREMENTS}, "
+    more += "n.advert, n.shifts"
     for row in _read(graph, "Job", ids, more):
-        id_, skills, occupations, conditions, title, closes, is_open, text_vector, posting, requirements, advert = row
+        id_, skills, occupations, conditions, title, closes, is_open, text_vector, posting, *rest = row
+        requirements, advert, shifts = rest
         yield Job(
             id=id_,
             skills=_links(skills),
@@ -56,6 +58,7 @@ def read_jobs(graph: Graph, ids: Sequence[str]) -> Iterator[Job]:
             posting=posting_from(posting),
             requirements=requirements_from(requirements),
             advert=advert,
+            shifts=tuple(shifts or ()),
         )
 
 

@@ -407,7 +407,13 @@ NO_SUCH_WORK = pattern(
 )
 NOT_LEAVING = pattern(r"(?i) ?to (?:leave|quit|give up|stop|lose|abandon|move (?:away|out))\b")
 BEFORE_REFUSED_WORK = pattern(r"(?i)^(?:(?:no|not|any|more|an?) )+")
-A_SHIFT = pattern(r"night|weekend|evening")
+SHIFT_NAMES = ("night", "weekend", "evening")
+A_SHIFT = pattern("|".join(SHIFT_NAMES))
+_SHIFT_LIST = rf"(?:over)?(?:{A_SHIFT.pattern})s?(?:(?:,| and|, and| &) (?:{A_SHIFT.pattern}|holiday)s?)*"
+WORKED_SHIFTS = pattern(rf"(?i)\b{_SHIFT_LIST}[ -](?:shifts?|work|duty)\b|\b(?:work(?:ing)?|permanent) {_SHIFT_LIST}\b")
+NOT_ALWAYS = pattern(
+    r"(?i)\b(?:no|not|never|may|might|can|some\w*|occasion\w*|option\w*|possib\w*|if|when|needed|or)\b|/"
+)
 A_HELPER = pattern(rf"(?i)\b(?:{'|'.join(sorted(RANKS['helps']))})\b(?! (?:man|dir|head))")
 WORK_ENDING = pattern(r"(?<=\w{3})(?:ing|e?ment|ers?|es?|s)$")  # in which "driving" and "drivers" differ
 INTO_A_FIELD = pattern(r"(?i)\binto\b")

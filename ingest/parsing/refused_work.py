@@ -1,10 +1,11 @@
-"""Whether a job's title names work that someone refuses."""
+"""Whether a job names work that someone refuses."""
 
 import re
 from functools import lru_cache
 
 from ingest.languages import english, english_cvs
 from ingest.parsing.requirements.levels import trade_of
+from ingest.parsing.requirements.statements import statements_of
 
 
 def refused_words(refusal: str) -> str:
@@ -15,6 +16,25 @@ def refused_words(refusal: str) -> str:
 
 def names_shifts(words: str) -> bool:
     return bool(english_cvs.A_SHIFT.search(words))
+
+
+def shifts_asked(advert: str) -> tuple[str, ...]:
+    """Those that it says are worked, and not those that only may be, or that are one of a choice."""
+    if not english_cvs.WORKED_SHIFTS.search(advert):
+        return ()
+    asked = {
+        shift
+        for statement in statements_of(advert)
+        for found in english_cvs.WORKED_SHIFTS.finditer(statement.text)
+        if statement.firmness(found) == "required" and not english_cvs.NOT_ALWAYS.search(statement.evidence(found))
+        for shift in english_cvs.A_SHIFT.findall(found[0].lower())
+    }
+    return tuple(sorted(asked))
+
+
+def shift_bits(text: str) -> int:
+    """One for each shift that the text names."""
+    return sum(1 << at for at, name in enumerate(english_cvs.SHIFT_NAMES) if name in text)
 
 
 def names_refused_work(title: str, words: str) -> bool:

@@ -229,6 +229,10 @@ class Comparison:
     def is_too_far(self) -> Mask:
         return np.asarray((self._stays > 0) & self._from_home.is_far)
 
+    @property
+    def needs_a_move(self) -> Mask:
+        return np.asarray((self._stays > 0) & self._from_home.needs_a_move)
+
     # Checks, which are always of the whole profile
 
     @cached_property

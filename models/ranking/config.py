@@ -45,6 +45,7 @@ COMMUTE_KM, REGION_KM = 25, 150  # over which each measure of nearness falls to 
 SAME_REGION_KM, SOMEWHERE_KM, OTHER_REGION_KM = 60, 300, 500  # assumed where a point is not known
 UNKNOWN_KM = 30_000.0  # further than any place that is known
 TOO_FAR_KM = 100  # for a strong match
+MOVING_KM = 300  # and for a fair one
 WOULD_MOVE_SHARE = 0.75  # of the loss by distance that someone who would move is spared
 
 # How far a check counts against a job. One that is unmet counts 1.

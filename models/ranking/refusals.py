@@ -10,7 +10,7 @@ from cypher.core.facts import Fact
 from cypher.core.vectors import Floats, Mask, unpack
 from ingest.languages import english_cvs
 from ingest.linking.titles import is_bare, line_of_work
-from ingest.parsing.refused_work import names_refused_work, names_shifts, refused_words
+from ingest.parsing.refused_work import names_refused_work, names_shifts, refused_words, shift_bits
 from ingest.parsing.requirements.levels import marked_level
 from models.ranking import config
 from models.ranking.tables import JobTable
@@ -30,11 +30,11 @@ class Refusals:
         return np.flatnonzero(np.any(refused, axis=0)).tolist() if refused else []
 
     def _refused(self, refusal: Fact, facts: Sequence[Fact]) -> Mask:
-        """Shifts, and a bare word such as "management", are known only by a title's words."""
+        """Shifts, and a bare word such as "management", are known only by their words, and not by likeness."""
         words, levels = refused_words(refusal.value), self._table.levels
         if english_cvs.KINDS_OF_WORK.search(words):
             return np.asarray(levels == level_number("intern"))
-        named = self._named(words)
+        named = self._named(words) | (self._table.shifts & shift_bits(words) != 0)
         if refusal.vector is None or names_shifts(words) or is_bare(line_of_work(words)):
             return named
         is_like = self._are_like(refusal.vector, words, facts)

@@ -100,6 +100,10 @@ class Distances(NamedTuple):
     is_abroad: Mask
     is_unplaced: Mask
 
+    @property
+    def needs_a_move(self) -> Mask:
+        return np.asarray(np.isfinite(self.km) & (self.km > config.MOVING_KM))
+
     def are_within(self, km: float) -> Mask:
         """Surely so near, or done from home."""
         return np.asarray((self.km <= km) | (self.travel == 0))

@@ -26,10 +26,11 @@ class Merits(NamedTuple):
     @classmethod
     def of(cls, pairs: Comparison) -> Merits:
         worst = np.maximum(pairs.doubts.max(2), pairs.low_pay)
+        is_out_of_reach = (worst >= UNMET.doubt) | (pairs.abroad > 0) | pairs.needs_a_move
         return cls(
             values=np.asarray(pairs.same_work - config.DOUBT_WEIGHT * worst, np.float32),
             limits=np.select(
-                [(worst >= UNMET.doubt) | (pairs.abroad > 0), (worst >= config.UNSTATED) | pairs.is_too_far],
+                [is_out_of_reach, (worst >= config.UNSTATED) | pairs.is_too_far],
                 [WEAK, FAIR],
                 STRONG,
             ),

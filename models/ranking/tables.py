@@ -12,6 +12,7 @@ from cypher.core.hashing import fingerprint
 from cypher.core.local_files import fields_of
 from cypher.core.vectors import Doubles, Floats, Integers, Mask, quantised, starts_of
 from ingest.linking.titles import line_of_work, work_vectors
+from ingest.parsing.refused_work import shift_bits
 from models.ranking import config
 from models.ranking.doubts import Asked, ask_numbers
 from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, TITLE, Embedder, Entry
@@ -49,6 +50,7 @@ class JobTable(Facets):
     adverts: Integers  # the same for copies of one advert, or zero
     posted: NDArray[np.int32]  # as an ordinal, or zero
     restricted: Mask
+    shifts: Integers  # one bit for each that the advert says is worked
     occupations: Integers  # the row of each job's first, or -1
     isco: Integers
     signatures: NDArray[np.uint8]  # each job's skills, hashed into bits
@@ -118,6 +120,7 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         adverts=np.array([_number(fingerprint(job.advert)) if job.advert else 0 for job in jobs], np.int64),
         posted=np.array([job.posting.posted.toordinal() if job.posting.posted else 0 for job in jobs], np.int32),
         restricted=np.array([job.required("restriction") is not None for job in jobs], bool),
+        shifts=np.array([shift_bits(" ".join(job.shifts)) for job in jobs], np.int64),
         occupations=np.array(occupations, np.int64),
         isco=np.array([entries[job.occupations[0].id].isco if job.occupations else -1 for job in jobs], np.int64),
         signatures=_signatures(jobs, entries),

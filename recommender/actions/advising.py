@@ -182,7 +182,7 @@ class _Reach:
             jobs_asking=len(tried.asking),
             gain=round(float((after.fits - self.today.fits)[0, tried.asking].mean()), 4),
             examples=list(unique_everseen(job.name for job in jobs))[:EXAMPLES],
-            jobs=[OpenedJob(job.id, job.name, job.posting.employer) for job in jobs],
+            jobs=[OpenedJob(job.id, job.name, job.posting.employer, job.conditions.location) for job in jobs],
         )
 
 

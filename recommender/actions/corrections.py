@@ -16,17 +16,16 @@ from cypher.store.records import absent, require
 from cypher.store.taxonomy import count_demand
 from ingest.linking.linker import Document
 from ingest.linking.titles import with_vectors
-from ingest.loader import Load
 from ingest.own_licences import stored_licences
 from ingest.parsing.cv.career import with_implied
 from ingest.parsing.requirements.licences import LicenceTable
 from ingest.resolving import with_known_licences
 from ingest.rows.people import UnreadableFactError, read_fact
 from ingest.values.places.gazetteer import name_of
-from recommender.actions.loading import load_and_rank, new_id
+from recommender.actions.loading import id_for, load_and_rank, own_client
 from recommender.actions.suggesting import kind_of
 from recommender.naming import concepts_named
-from recommender.permits import Right, note, own_counsellor, permit, permit_client
+from recommender.permits import Right, note, permit, permit_client
 from recommender.subjects import home_place
 from recommender.workspace import Workspace
 
@@ -36,13 +35,13 @@ Typed = Sequence[tuple[str, str]]  # each a kind of fact, and its value
 def add_person(workspace: Workspace, user: str, facts: Typed, skills: Sequence[str]) -> str:
     """Returns their id, which is a random one if `user` is empty."""
     permit(workspace, Right.CLIENTS)
-    user = user.strip() or new_id()
+    user = id_for(user)
     if not absent(workspace.graph, "User", [user]):
         raise ConflictError(f"Someone is already stored as {user!r}. Choose another reference, or correct them.")
     if erased_among(workspace.graph.read, [user]):
         raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
     concepts, (entered, home) = concepts_named(workspace, "Skill", skills), _read(workspace, facts)
-    load_and_rank(workspace, Load(users=[[{"id": user}]], counsellor=own_counsellor(workspace)))
+    load_and_rank(workspace, own_client(workspace, {"id": user}))
     people.correct(workspace.graph, user, concepts, [])
     _store(workspace, user, entered, [], home)
     note(workspace, "added", [user])

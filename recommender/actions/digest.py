@@ -34,7 +34,8 @@ from recommender.reasons.vacancy import filters_in_words
 from recommender.results import Digest, Recommendations
 from recommender.workspace import Workspace
 
-SHEET, PAGE_PREFIX, EARLIER = "digest.csv", "jobs-for-", "earlier"
+SHEET, PAGE_PREFIX = "digest.csv", "jobs-for-"
+EARLIER, PREVIEW = "earlier", "preview"  # folders
 COLUMNS = ("date", "counsellor", *sheets.JOB_COLUMNS, "page")
 CAP_DAYS = 6  # for which earlier runs count against the cap: all of this week's, and not last week's
 _NAMED_CHARACTERS = 60  # of a person's id, in their page's name
@@ -46,8 +47,13 @@ def digest(workspace: Workspace, out: Path, k: int, cap: int, filters: Filters, 
     if cap < 1:
         raise InputError("The cap must be at least 1.")
     graph, scorer = workspace.graph, workspace.scorer()
+    preview = out / PREVIEW
     with writing_to(out):
         out.mkdir(mode=0o700, parents=True, exist_ok=True)
+        for path in _files_in(preview):
+            path.unlink()
+        if dry_run:  # apart, so that it is not sent by mistake
+            (out := preview).mkdir(exist_ok=True)
     users = caseload.find_ids(graph, caseload.Search(status=ACTIVE))
     chosen = share_out(graph, scorer, list(offers_for(graph, scorer, users, k, filters)), k, cap)
     with writing_to(out), TemporaryDirectory(prefix=".", dir=out) as scratch:
@@ -147,9 +153,13 @@ def _write(graph: Graph, scorer: Scorer, folder: Path, chosen: Sequence[Ranked],
         sheets.write_csv(file, COLUMNS, rows())
 
 
+def _files_in(folder: Path) -> list[Path]:
+    return [*folder.glob(SHEET), *folder.glob(f"{PAGE_PREFIX}*.html")]
+
+
 def _set_aside(out: Path) -> Path | None:
     """An earlier run's jobs are never offered again, so its files are kept."""
-    if not (files := [*out.glob(SHEET), *out.glob(f"{PAGE_PREFIX}*.html")]):
+    if not (files := _files_in(out)):
         return None
     folder = out / EARLIER / f"{datetime.fromtimestamp(files[0].stat().st_mtime):%Y-%m-%d-%H%M%S-%f}"
     folder.mkdir(parents=True, exist_ok=True)

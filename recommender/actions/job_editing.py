@@ -20,18 +20,18 @@ def set_open(workspace: Workspace, job: str, is_open: bool) -> None:
     note(workspace, "reopened the job" if is_open else "closed the job", subject=job)
 
 
-def add(workspace: Workspace, job: str, fields: Mapping[str, str], source: str | None) -> str:
-    """Returns its id, which is a random one if `job` is empty."""
+def add(workspace: Workspace, job: str, fields: Mapping[str, str]) -> str:
+    """Returns its id, which is a random one if `job` is empty. It has no source, so no feed closes it."""
     from ingest.editing import check_fields
     from ingest.loader import Load
-    from recommender.actions.loading import load_and_rank, new_id
+    from recommender.actions.loading import id_for, load_and_rank
 
     permit(workspace, Right.VACANCIES)
-    job = job.strip() or new_id("vacancy")
+    job = id_for(job, "vacancy")
     if not absent(workspace.graph, "Job", [job]):
         raise ConflictError(f"There is already a job with the reference {job!r}. Choose another, or edit that one.")
     check_fields(workspace.graph, {"title": "", **fields}, {})
-    load_and_rank(workspace, Load(jobs=[[{"id": job, "posted": date.today().isoformat(), **fields}]], source=source))
+    load_and_rank(workspace, Load(jobs=[[{"id": job, "posted": date.today().isoformat(), **fields}]]))
     note(workspace, "added the job", subject=job)
     return job
 
@@ -56,6 +56,14 @@ def edit(workspace: Workspace, job: str, fields: Mapping[str, str]) -> None:
         if typed:
             edit_job(workspace.graph, workspace.knowledge(), stored, typed, before)
             note(workspace, "edited the job", subject=job)
+
+
+def revert(workspace: Workspace, job: str) -> None:
+    """Let the next load of the job's record undo the edits."""
+    permit(workspace, Right.VACANCIES)
+    require(workspace.graph, "Job", job)
+    jobs.forget_edits(workspace.graph, job)
+    note(workspace, "gave up the edits to the job", subject=job)
 
 
 def _whole(workspace: Workspace, job: str) -> Job:

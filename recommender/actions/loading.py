@@ -11,12 +11,14 @@ from cypher.core.errors import ConflictError, InputError
 from cypher.core.facts import TITLED
 from cypher.store.caseload import counsellors_of
 from cypher.store.erasure import erased_among
+from cypher.store.graph import Row
 from cypher.store.statistics import counts
 from ingest.languages import english
 from ingest.linking.linker import Document, Linked, Linker
 from ingest.loader import LinkDocuments, Load, Loaded, run_load
 from ingest.parsing.cv.language import check_language
 from ingest.summary import Summary
+from ingest.values.cells import identifier
 from models import write_back
 from models.cluster import linker
 from recommender.actions.caseload import counsellor_named
@@ -79,14 +81,23 @@ def field_names(side: Side) -> dict[str, list[str]]:
     return {field: [name.strip() for name in names.split(",")] for field, names in english.HEADERS[side].items()}
 
 
-def new_id(prefix: str = "cv") -> str:
-    return f"{prefix}_{secrets.token_hex(4)}"
+def id_for(typed: str, prefix: str = "cv") -> str:
+    """The id under which a load would store it, so that what is checked is what is written. Or else a random one."""
+    while (read := identifier(typed)) != typed:
+        typed = read
+    return typed or f"{prefix}_{secrets.token_hex(4)}"
+
+
+def own_client(workspace: Workspace, row: Row, replace: bool = False) -> Load:
+    """A load of one person, which for a counsellor can touch no other's client."""
+    counsellor = own_counsellor(workspace)
+    return Load(users=[[row]], replace=replace, counsellor=counsellor, is_confined=counsellor is not None)
 
 
 def store_cv(workspace: Workspace, text: str, user: str, location: str, replace: bool) -> str:
     """Store what a CV says under `user`, or under a new random id, since a file's name is often a person's."""
     permit(workspace, Right.CLIENTS)
-    user, counsellor = user.strip() or new_id(), own_counsellor(workspace)
+    user, counsellor = id_for(user), own_counsellor(workspace)
     stored = counsellors_of(workspace.graph, [user])
     if stored and counsellor not in (None, stored[user]):
         raise ConflictError(f"The reference {user!r} is taken. Choose another.")
@@ -100,7 +111,7 @@ def store_cv(workspace: Workspace, text: str, user: str, location: str, replace:
         home_place(workspace, location)
         row["location"] = location
     try:
-        load_and_rank(workspace, Load(users=[[row]], replace=replace, counsellor=counsellor), _link_or_refuse)
+        load_and_rank(workspace, own_client(workspace, row, replace), _link_or_refuse)
     except ConflictError as error:
         raise ConflictError(
             f"Someone is already stored as {user!r}. Choose another reference, or replace their CV."

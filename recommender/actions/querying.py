@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from cypher.core.progress import log
 from cypher.store.graph import Row
 from cypher.store.hand_edits import note_hand_edit
 from cypher.store.named_queries import named_queries, named_query
@@ -37,4 +38,6 @@ def _run_named(workspace: Workspace, name: str, parameters: Mapping[str, Any]) -
         require(workspace.graph, "User", arguments["user"])
     if "job" in arguments:
         require(workspace.graph, "Job", arguments["job"])
-    return workspace.graph.run(named.statement, arguments)
+    if not (rows := workspace.graph.run(named.statement, arguments)):
+        log.info("%s It ran with %s.", named.purpose, ", ".join(f"{key}={value}" for key, value in arguments.items()))
+    return rows

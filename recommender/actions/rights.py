@@ -46,7 +46,10 @@ def history(workspace: Workspace, user: str, most: int | None = None) -> list[Sh
     entries = served_rankings(workspace, user)
     entries = list(unique_everseen(entries, lambda each: (each["at"][:10], each["request"], *each["jobs"])))[:most]
     ids = [job for entry in entries for job in entry["jobs"]]
-    jobs = {job.id: OpenedJob(job.id, job.name, job.posting.employer) for job in read_jobs(workspace.graph, ids)}
+    jobs = {
+        job.id: OpenedJob(job.id, job.name, job.posting.employer, job.conditions.location)
+        for job in read_jobs(workspace.graph, ids)
+    }
     shown = []
     for entry in entries:
         request = orjson.loads(entry["request"])

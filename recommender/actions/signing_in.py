@@ -25,6 +25,7 @@ FREE_GUESSES = 5
 FIRST_WAIT, LONGEST_WAIT = 5, 300  # seconds; it doubles with each further guess
 _REMEMBERED_NAMES, _REMEMBERED_SECONDS = 100_000, 24 * 3600
 _hashing = threading.Semaphore(2)  # each check takes 64 MB
+_waiting = threading.Semaphore(10)  # so that a flood of tries leaves threads for other requests
 
 
 class Guesses:
@@ -64,13 +65,18 @@ def sign_out(workspace: Workspace, secret: str) -> None:
     note(workspace, "signed out")
 
 
-def change_password(workspace: Workspace, guesses: Guesses, current: str, new: str) -> None:
-    """Their own. All their sign-ins end."""
+def confirm(workspace: Workspace, guesses: Guesses, password: str) -> str:
+    """Before what would outlast the sign-in, which may have been left open. Returns the account's name."""
     refuse_a_key(workspace)
     if not (workspace.actor and workspace.actor.has_account):
-        raise ForbiddenError("Only an account has a password.")
-    _check_password(workspace, guesses, workspace.actor.name, current)
-    accounts.change(workspace.graph, workspace.actor.name, {"password": hashed(new)})
+        raise ForbiddenError("Only an account has a password, or keys.")
+    _check_password(workspace, guesses, workspace.actor.name, password)
+    return workspace.actor.name
+
+
+def change_password(workspace: Workspace, guesses: Guesses, current: str, new: str) -> None:
+    """Their own. All their sign-ins end."""
+    accounts.change(workspace.graph, confirm(workspace, guesses, current), {"password": hashed(new)})
     note(workspace, "changed their password")
 
 
@@ -80,7 +86,17 @@ def actor_of(workspace: Workspace, secret: str) -> Actor | None:
 
 
 def _check_password(workspace: Workspace, guesses: Guesses, name: str, password: str) -> None:
-    guesses.begin(name)
+    if not _waiting.acquire(blocking=False):
+        raise TooSoonError("Many people are signing in. Try again in a moment.")
+    try:
+        guesses.begin(name)
+        _verify(workspace, name, password)
+        guesses.clear(name)
+    finally:
+        _waiting.release()
+
+
+def _verify(workspace: Workspace, name: str, password: str) -> None:
     stored = accounts.password_hash(workspace.graph, name)
     try:
         with _hashing:
@@ -89,7 +105,6 @@ def _check_password(workspace: Workspace, guesses: Guesses, name: str, password:
         if stored:  # any other name may be a password that was typed in the wrong box
             _note_as(workspace, name, "gave a wrong password")
         raise InputError("The name or the password is wrong.") from error
-    guesses.clear(name)
 
 
 @cache

@@ -129,14 +129,14 @@ def candidates(job: str, k: int, as_csv: bool, **given: Any) -> None:
 @click.option(
     "--cap", type=click.IntRange(1), default=10, show_default=True, help="The most people for each position in a week."
 )
-@click.option("--dry-run", is_flag=True, help="Write the files, and count nothing as sent.")
+@click.option("--dry-run", is_flag=True, help="Write to FOLDER/preview, and count nothing as sent.")
 @job_filters
 def digest(out: Path, k: int, cap: int, dry_run: bool, **given: Any) -> None:
     """The weekly run: a page of new jobs for each active person, and digest.csv."""
     done = connect().digest(out, k, cap, Filters(**given), dry_run=dry_run)
     emit(
         done,
-        f"Wrote digest.csv and a page for each active person to {out}. People: {done.people:,}, of whom "
+        f"Wrote digest.csv and a page for each active person to {done.folder}. People: {done.people:,}, of whom "
         f"{done.people_with_jobs:,} have new jobs. Jobs listed: {done.jobs_sent:,}, from {done.vacancies:,} vacancies.",
     )
     if done.earlier:

@@ -56,6 +56,14 @@ def edit_job(id_: str, fields: list[tuple[str, str]]) -> None:
     emit(kg.job(id_), show_jobs.job)
 
 
+@command("revert", job)
+@id_argument
+def revert_job(id_: str) -> None:
+    """Let the next load of a job's record undo the edits."""
+    connect().revert_job(id_)
+    emit({"job": id_, "edited": False}, f"{id_} will be as its record says, once that is loaded again.")
+
+
 @command("close", job)
 @id_argument
 def close_job(id_: str) -> None:
@@ -79,7 +87,7 @@ def open_job(id_: str) -> None:
 @page_option
 @k_option(20)
 def search_users(words: tuple[str, ...], status: str | None, counsellor: str | None, page: int, k: int) -> None:
-    """People with all these WORDS in their id, town, roles or goals, the newest first."""
+    """People with all these WORDS in their id, town, roles, goals or licences, the newest first."""
     found = connect().search_users(" ".join(words), status=status, counsellor=counsellor, page=page, k=k)
     rows = [(each.user, each.work, each.location, each.status, each.counsellor, each.added) for each in found.clients]
     emit(found, lambda _: show.table(["Person", "Work", "Town", "Status", "Counsellor", "Added"], rows))

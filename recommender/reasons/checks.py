@@ -29,6 +29,8 @@ def check_jobs(index: JobIndex, person: Person, jobs: Sequence[Job], is_new: Seq
             )
         if measured.is_abroad[i]:
             checks.append(_abroad(job, person))
+        elif measured.needs_a_move[i] and not person.would_move:
+            checks.append(Check("place", "moving home", "unknown", is_decisive=True))
         elif measured.is_unplaced[i]:
             checks.append(Check("place", "place not stated", "unknown"))
         elif person.conditions.place.point and np.isinf(measured.km[i]) and measured.travel[i]:

@@ -133,7 +133,7 @@ def put_users(kg: KG, users: Rows, source: Source = SOURCE, replace: bool = Fals
 def search_users(
     kg: KG, q: Search = "", status: Status | None = None, counsellor: Search = "", page: Page = 1, k: K = 20
 ) -> ClientSearch:
-    """People with all these words in their id, town, roles or goals, the newest first."""
+    """People with all these words in their id, town, roles, goals or licences, the newest first."""
     return kg.search_users(q, status=status, counsellor=counsellor, page=page, k=k)
 
 

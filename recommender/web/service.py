@@ -21,7 +21,8 @@ ERRORS = {
     404: "No such id. To a counsellor, another's client has none",
     409: "The id is taken, the record is another source's, or there is no model yet",
     413: "The request is too large",
-    422: "A field or a parameter is unknown, missing or unreadable. Nothing was stored",
+    422: "A field or a parameter is unknown, missing or unreadable. Nothing was stored"
+    " (but an unknown field of a record is only a warning)",
     503: "The database does not answer, or its disk is full. Try again later",
 }
 Kilometres = Annotated[float, Field(ge=0, le=MAX_KM)]

@@ -41,14 +41,14 @@ def test_only_active_clients_are_offered_and_a_load_does_not_change_that(small, 
     assert offered()
 
 
-def test_a_file_gives_the_status_until_it_is_set_by_hand(small):
+def test_a_file_gives_the_status_when_it_changes_and_its_repeats_undo_nothing(small):
     def load(status):
         summary = small.ingest(users=[{"id": "p", "skills": ["SQL"], "Client status": status}], source="crm")
         return small.search_users("p", k=1).clients[0].status, len(summary.warnings)
 
     assert [load(each) for each in ("Paused", "PLACED", "single")] == [("paused", 0), ("placed", 0), ("placed", 1)]
     small.set_status("p", "active")
-    assert load("paused") == ("active", 0)
+    assert [load("placed"), load("paused")] == [("active", 0), ("paused", 0)]
 
 
 @pytest.mark.parametrize(
@@ -125,10 +125,51 @@ def test_an_edit_changes_only_its_fields_and_outlasts_the_feed(small, shared_hom
     assert facts() == (edited[0], "York, UK", *edited[2:])
     small.edit_job("v", {"salary": ""})
     assert small.job("v").terms.salary is None
+    cli(shared_home, "job", "revert", "v")
+    small.ingest(jobs=[FEED | {"location": "York, UK"}], source="board", keep="Team")
+    assert facts()[:3] == ("30,000 GBP per year", "York, UK", {"Xero", "process invoices"})
+
+
+def test_a_corrected_title_does_not_hold_back_the_feed_s_new_advert(small):
+    small.ingest(jobs=[FEED | {"title": "Bookeeper"}], source="board")
+    small.edit_job("v", {"title": "Bookkeeper"})
+    small.ingest(jobs=[FEED | {"title": "Bookeeper", "description": "Run payroll."}], source="board")
+    job = small.job("v")
+    assert (job.title, {skill.label for skill in job.skills}) == ("Bookkeeper", {"Xero", "run payroll"})
+
+
+def test_a_field_that_decides_another_is_not_lost(small):
+    small.ingest(jobs=[FEED])
+    small.edit_job("v", {"how_to_apply": "https://example.org/apply", "location": "Remote (UK)"})
+    assert (small.job("v").url, small.job("v").terms.remote) == ("https://example.org/apply", True)
+
+
+def test_a_form_that_lay_open_undoes_nothing_and_no_feed_closes_a_typed_vacancy(http, small):
+    http.post("/job/new", data={"job": "v", "title": "Chef", "employer": "Old"})
+    assert http.post("/job/new", data={"job": "v\u200b", "title": "Welder"}).status_code == 422
+    shown = re.search(r'name="shown" value="(.*?)"', http.get("/job/edit?job=v").text)[1]
+    small.edit_job("v", {"employer": "New"})
+    http.post("/job/edit", data={"job": "v", "shown": shown, "title": "Chef", "employer": "Old", "positions": "2"})
+    http.put("/api/jobs?full_feed=true", json=[{"id": "other", "title": "Chef"}]).raise_for_status()
+    job = small.job("v")
+    assert (job.title, job.employer, job.positions, job.open) == ("Chef", "New", 2, True)
+
+
+def test_a_plan_stays_when_there_is_no_role_for_its_route_to_start_from(http, small):
+    small.add_user("p", {"goal": "chef"})
+    assert "Jobs to apply for" in http.get("/plan?user=p&target=accountant").text
 
 
 @pytest.mark.parametrize(
-    "slip", [{"salary": "lots"}, {"url": "javascript:alert(1)"}, {"closes": "1/2/2031"}, {"title": " "}, {"pay": "1"}]
+    "slip",
+    [
+        {"salary": "lots"},
+        {"url": "javascript:alert(1)"},
+        {"closes": "1/2/2031"},
+        {"title": " "},
+        {"pay": "1"},
+        {"location": "Birmingam"},
+    ],
 )
 def test_an_edit_that_cannot_be_read_changes_nothing(small, slip):
     before = small.job("job_1")

@@ -99,7 +99,8 @@ def test_distance_is_shown_scored_and_filtered(small, shared_home):
     answers = listed(small)
     assert [id_ for id_ in answers if id_ in towns] == list(towns)
     assert [round(answers[id_].distance_km, -1) for id_ in towns] == [0, 10, 60, 750]
-    assert (answers["remote"].distance_km, answers["far"].strength, list(answers)[-1]) == (None, "fair", "abroad")
+    assert (answers["remote"].distance_km, answers["far"].strength, list(answers)[-1]) == (None, "weak", "abroad")
+    assert answers["far"].reason.endswith("Check first: moving home.")
 
     own = {job["id"] for job in jobs}
     assert own & set(listed(small, location="Exeter")) == {"here", "near"}
@@ -230,3 +231,18 @@ def test_an_advert_that_states_its_hours_only_in_its_text_has_them(empty):
     }
     empty.ingest(jobs=[{"id": text, "title": "Clerk", "description": text} for text in texts])
     assert {text: empty.job(text).terms.employment_types for text in texts} == texts
+
+
+def test_a_refused_shift_is_known_from_an_advert_that_says_it_is_worked(small):
+    adverts = {
+        "stated": "Permanent night shifts, 10pm to 6am.",
+        "listed": "You must be able to work evenings, nights and weekends.",
+        "denied": "There are no night shifts.",
+        "perhaps": "You may be asked to work nights.",
+        "choice": "Choose day or night shifts.",
+        "other": "Weekend work is part of the job.",
+    }
+    small.ingest(jobs=[{"id": id_, "title": "Baker", "description": text} for id_, text in adverts.items()])
+    user = small.add_user(facts={"role": "Baker, since 2015", "refusal": "night work"})
+    offered = {job.job for job in small.recommend(user, 200).recommendations}
+    assert adverts.keys() - offered == {"stated", "listed"}

@@ -4,14 +4,18 @@ import re
 from contextlib import ExitStack
 
 import httpx
+import pytest
 
+from cypher.core.accounts import Actor
+from cypher.core.errors import ConflictError
 from recommender.actions import accounts
+from recommender.actions.loading import load_and_rank, own_client
 from recommender.web import routes
 from recommender.web.examples import EXAMPLES
 from recommender.web.views import accounts as account_pages
 from recommender.web.views import clients, manual, matches, vacancies
 from tests.recommender.staff import PASSWORD, STAFF, hire, signed_in
-from tests.support import NURSE_CV, service
+from tests.support import NURSE_CV, held, service
 
 ADMIN = {"ada"}
 OWNER = {"ada", "cleo"}  # user_1 and user_2 are cleo's
@@ -88,7 +92,7 @@ TABLE = [
     (ADMIN, "POST /accounts/add", {"data": {"name": "new", "role": "admin", "password": PASSWORD}}),
     (ADMIN, "POST /accounts/change", {"data": {"name": "new", "role": "recruiter"}}),
     (ALL, "GET /account", {}),
-    (ALL, "POST /account", {"data": {"label": "crm"}}),
+    (ALL, "POST /account", {"data": {"label": "crm", "password": PASSWORD}}),
     (OWNER, "POST /account/revoke", {"data": {"key": "{key}"}}),
     (ALL, "POST /account/password", {"data": {"current": PASSWORD, "new": PASSWORD}}),
     (ALL, "POST /sign-out", {}),
@@ -161,6 +165,19 @@ def test_a_counsellor_learns_nothing_of_another_s_clients(small):
         )
         assert real.replace(best[0].user, "user_0") == unreal
         assert set(re.findall(r"user_\d+", cleo.get("/").text + cleo.get("/job?job=job_1").text)) == {best[2].user}
+
+
+def test_no_spelling_of_a_reference_reaches_another_s_client(small):
+    hire(small)
+    small.ingest(users=[{"id": "101", "skills": ["SQL"]}], counsellor="cleo")
+    with service(small) as url, signed_in(url, "otto") as otto:
+        for spelling in ("101.0", " 101", "101\u200b"):
+            assert otto.post("/api/cv", files=CV, data={"user": spelling, "replace": "true"}).status_code == 409
+            assert otto.post("/api/user", json={"user": spelling, "skills": ["Python"]}).status_code == 409
+    workspace = small.for_actor(Actor("otto", "counsellor")).workspace
+    with pytest.raises(ConflictError):  # as if she had added them after the check
+        load_and_rank(workspace, own_client(workspace, {"id": "101", "text": NURSE_CV}, replace=True))
+    assert held(small, "101") == {"SQL"}
 
 
 def test_a_recruiter_sees_candidates_without_the_cv_s_words_or_history(small):

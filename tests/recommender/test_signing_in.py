@@ -126,6 +126,8 @@ def test_the_trail_says_who_saw_or_changed_whom_and_outlasts_an_erasure_without_
         assert trail("one-of-a-kind") == [*seen, ("cleo", "changed the status of")]
         assert len(small.export_user("one-of-a-kind")["audit_trail"]) == 5
         cleo.delete("/api/user?user=one-of-a-kind")
+    with signed_in(url, "ada") as ada:
+        assert (ada.get("/person?user=a-slip").status_code, trail("a-slip")) == (404, [])
     assert trail("one-of-a-kind")[4:] == [("cleo", "changed the status of"), ("cleo", "erased")]
     assert b"one-of-a-kind" not in everything_stored(small)
 

@@ -57,8 +57,9 @@ def change_password(request: Request, kg: KG, current: Field = "", new: Field = 
 
 
 @router.post("/account")
-def add_key(request: Request, kg: KG, label: Field = "") -> HTMLResponse:
-    new_key = accounts.add_key(kg.workspace, request.state.actor.name, label)
+def add_key(request: Request, kg: KG, label: Field = "", password: Field = "") -> HTMLResponse:
+    name = signing_in.confirm(kg.workspace, request.app.state.guesses, password)
+    new_key = accounts.add_key(kg.workspace, name, label)
     return page(request, "account.html", keys=accounts.keys(kg.workspace), new_key=new_key)
 
 

@@ -58,11 +58,10 @@ def own_address(address: str) -> str:
 
 
 def back_with(request: Request, message: str) -> RedirectResponse | None:
-    """To the page whose form this is, which then shows the message. None if that page cannot be shown again."""
-    referer = own_address(request.headers.get("referer", ""))
-    if "referer" not in request.headers or referer == request.url.path:
+    """To the page whose form this is, which then shows the message. None if that page is not known."""
+    if "referer" not in request.headers:
         return None
-    response = RedirectResponse(referer, 303)
+    response = RedirectResponse(own_address(request.headers["referer"]), 303)
     response.set_cookie(_MESSAGE, quote(message[:_LONGEST_MESSAGE]), max_age=60, httponly=True, samesite="strict")
     return response
 

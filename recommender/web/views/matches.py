@@ -97,10 +97,10 @@ def plan(
         asked = filters_in_words(filters, result.place)
         try:
             advice = kg.advise(whom, target, OPENINGS_IN_PLAN, filters)
-        except NotFoundError as error:
+        except (NotFoundError, InputError) as error:  # of the route alone
             advice, problem = kg.advise(whom, None, OPENINGS_IN_PLAN, filters), str(error)
     except MENDABLE as error:
-        problem = str(error)
+        result, problem = None, str(error)
     return page(
         request,
         "plan.html",

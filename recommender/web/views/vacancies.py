@@ -1,15 +1,17 @@
 """Finding, seeing, adding and changing vacancies."""
 
+from itertools import starmap
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from cypher.core.errors import InputError, NotReadyError
+from cypher.core.hashing import fingerprint
 from recommender.actions import job_editing
 from recommender.permits import Right, permit
 from recommender.web.bodies import JobFields
-from recommender.web.service import KG, SOURCE, Id, K, Search
+from recommender.web.service import KG, Id, K, Search
 from recommender.web.views.common import Field, Filtering, PageNumber, Ticked, go_to, once, page
 
 JOBS_LISTED = 20
@@ -17,12 +19,23 @@ JOBS_LISTED = 20
 router = APIRouter()
 
 
+def _mark(name: str, text: str) -> str:
+    return fingerprint(name, text.split())
+
+
 class JobForm(JobFields):
+    """`shown` has a mark of each field as the form first showed it."""
+
     job: Field = ""
     once: Field = ""
+    shown: Field = ""
 
     def typed(self) -> dict[str, str]:
         return {name: getattr(self, name) or "" for name in JobFields.model_fields}
+
+    def changed(self) -> dict[str, str]:
+        """So that saving does not undo what a feed or a colleague has changed meanwhile."""
+        return {name: text for name, text in self.typed().items() if _mark(name, text) not in self.shown}
 
 
 @router.get("/jobs")
@@ -43,7 +56,7 @@ def job(request: Request, kg: KG, job: Id, filtering: Filtering, k: K = 10) -> H
 @router.get("/job/new")
 def new(request: Request, kg: KG) -> HTMLResponse:
     permit(kg.workspace, Right.VACANCIES)
-    return page(request, "job_form.html", is_new=True, job="", typed=JobForm().typed())
+    return page(request, "job_form.html", shown=None, job="", typed=JobForm().typed())
 
 
 @router.post("/job/new")
@@ -51,23 +64,24 @@ def add(request: Request, kg: KG, form: Annotated[JobForm, Form()]) -> Response:
     typed = form.typed()
     try:
         content = (form.job, *typed.values())
-        stored_as = once(request, form.once, content, lambda: job_editing.add(kg.workspace, form.job, typed, SOURCE))
+        stored_as = once(request, form.once, content, lambda: job_editing.add(kg.workspace, form.job, typed))
     except (InputError, NotReadyError) as error:
-        return page(request, "job_form.html", 422, alert=str(error), is_new=True, job=form.job, typed=typed)
+        return page(request, "job_form.html", 422, alert=str(error), shown=None, job=form.job, typed=typed)
     return go_to("/job", job=stored_as)
 
 
 @router.get("/job/edit")
 def editing(request: Request, kg: KG, job: Id) -> HTMLResponse:
-    return page(request, "job_form.html", is_new=False, job=job, typed=job_editing.fields_of(kg.workspace, job))
+    typed = job_editing.fields_of(kg.workspace, job)
+    return page(request, "job_form.html", shown=" ".join(starmap(_mark, typed.items())), job=job, typed=typed)
 
 
 @router.post("/job/edit")
 def edit(request: Request, kg: KG, form: Annotated[JobForm, Form()]) -> Response:
     try:
-        kg.edit_job(form.job, form.typed())
+        kg.edit_job(form.job, form.changed())
     except (InputError, NotReadyError) as error:
-        return page(request, "job_form.html", 422, alert=str(error), is_new=False, job=form.job, typed=form.typed())
+        return page(request, "job_form.html", 422, alert=str(error), shown=form.shown, job=form.job, typed=form.typed())
     return go_to("/job", job=form.job)
 
 
