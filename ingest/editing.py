@@ -47,9 +47,7 @@ def check_fields(graph: Graph, typed: Mapping[str, str], before: Mapping[str, st
     if new := [doubt for doubt in doubts if doubt not in known]:
         problems = [_CONSEQUENCE.sub(".", doubt.removeprefix(f"{_WHERE}: ")) for doubt in new]
         raise InputError.listing("Nothing was saved, because of this:", problems)
-    conditions, pay = records[0].conditions, records[0].conditions.pay
-    if typed.get("location", "").strip() and not (conditions.places or conditions.remote):
-        raise InputError(f"The place {typed['location'][:60]!r} is not known. Give the nearest town, and its country.")
+    pay = records[0].conditions.pay
     if typed.get("salary", "").strip() and pay.low is None and pay.high is None:
         raise InputError(f"The pay {typed['salary'][:60]!r} has no amount. Give one, or leave it empty.")
     return records[0]

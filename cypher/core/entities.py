@@ -200,7 +200,8 @@ class Person(Entity):
 
     @property
     def is_active(self) -> bool:
-        return self.status in (None, ACTIVE)
+        """Also with a status that a user's own Cypher left there, and that is not one of ours."""
+        return self.status == ACTIVE or self.status not in STATUSES
 
     @property
     def has_work(self) -> bool:

@@ -6,15 +6,14 @@ from dataclasses import dataclass
 from neo4j import ManagedTransaction
 
 from cypher.core.accounts import Client
+from cypher.core.entities import ACTIVE, STATUSES
 from cypher.store.graph import Graph
 
+_STATUS = f"CASE WHEN u.status IN {list(STATUSES)} THEN u.status ELSE '{ACTIVE}' END"
 _ROLES = "COLLECT { MATCH (u)-[r:held_role]->() RETURN r.title ORDER BY r.position }"
 _OCCUPATIONS = "COLLECT { MATCH (u)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC }"
 _WORDS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants|holds]->(n) | coalesce(r.title, n.label)]"
-_CLIENT = (
-    f"u.id, coalesce(u.status, 'active'), u.counsellor, toString(date(u.added)), ({_ROLES} + {_OCCUPATIONS})[0], "
-    "u.location"
-)
+_CLIENT = f"u.id, {_STATUS}, u.counsellor, toString(date(u.added)), ({_ROLES} + {_OCCUPATIONS})[0], u.location"
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ def counsellors_of(graph: Graph, users: Sequence[str]) -> dict[str, str | None]:
 def _matching(search: Search) -> str:
     query = f"MATCH (u:User {'{counsellor: $counsellor}' if search.counsellor else ''}) "
     if search.status:
-        query += "WHERE coalesce(u.status, 'active') = $status "
+        query += f"WHERE {_STATUS} = $status "
     if search.words:
         query += (
             f"WITH u, {_WORDS} AS texts "

@@ -12,7 +12,7 @@ from models.evaluation.metrics import Estimate, estimate
 
 SMALLEST_GROUP = 5
 FOUR_FIFTHS = 0.8
-CHANCE = 0.05  # of any false flag in one report
+CHANCE = 0.01  # of any false flag in one report
 
 
 class GroupFigure(NamedTuple):

@@ -19,8 +19,8 @@ from tests.support import cli, cli_json, held, jobs_of, load_taxonomy, start, wi
 # Everything that users stored, which is all but our own bookkeeping and what a model gives.
 CONTENT = """
 MATCH (n:!CareerKG&!TrainingLease&!Model&!ModelChunk)
-WITH n, ['digest', 'content_digest', 'reader', 'point', 'county', 'former_region', 'embedding', 'embedded_for',
-         'recommended_jobs', 'q_values', 'model_version', 'ranked_at', 'ranked_for'] AS ours
+WITH n, ['digest', 'content_digest', 'reader', 'status', 'point', 'county', 'former_region', 'embedding',
+         'embedded_for', 'recommended_jobs', 'q_values', 'model_version', 'ranked_at', 'ranked_for'] AS ours
 WITH n, [key IN keys(n) WHERE NOT key IN ours OR n:Erasure OR n:ServedRanking] AS kept
 RETURN labels(n), COLLECT { UNWIND kept AS key RETURN [key, n[key]] ORDER BY key },
        COLLECT { MATCH (n)-[r:!recommended]->(m) RETURN [type(r), m.id, properties(r)] ORDER BY type(r), m.id, r.kind }
@@ -79,6 +79,7 @@ def check_the_released_sample(home):
         assert kg.workspace.graph.state().format == 2
         stored = kg.query("MATCH (u:User) RETURN u.id AS id, u.model_version AS version")
         assert len(stored) == 120
+        assert kg.query("MATCH (u:User) RETURN DISTINCT u.status AS status") == [{"status": "active"}]
         assert kg.recommend("user_1").model_version == stored[0]["version"]
         assert kg.recommend("user_99").recommendations[0].title in ("Accountant", "Bookkeeper")
         assert kg.query("MATCH (n:User|Job) WHERE n.city IS NOT NULL AND n.point IS NULL RETURN n") == []

@@ -168,7 +168,7 @@ def test_a_plan_stays_when_there_is_no_role_for_its_route_to_start_from(http, sm
         {"closes": "1/2/2031"},
         {"title": " "},
         {"pay": "1"},
-        {"location": "Birmingam"},
+        {"location": "Xqzt"},
     ],
 )
 def test_an_edit_that_cannot_be_read_changes_nothing(small, slip):

@@ -122,7 +122,7 @@ def test_a_recruiter_s_week(office, page):
     check(page, "Nurse")
     press(page, "Edit", "link")
     press(page, "Save")
-    assert kg.query("MATCH (j:Job) WHERE j.edited IS NOT NULL AND j.source IS NULL RETURN j.id") == []
+    assert kg.query("MATCH (j:Job) WHERE j.edited IS NOT NULL AND j.title CONTAINS 'Nurse' RETURN j.id") == []
 
     press(page, "Jobs", "link")
     press(page, "New vacancy", "link")

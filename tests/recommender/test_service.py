@@ -68,7 +68,7 @@ def test_the_counsellors_flow(small, tmp_path):
         assert "first aid" in skills
         assert "infection control" not in skills
 
-        page.get_by_label("Place").fill("France")
+        page.get_by_role("textbox", name="Place").fill("France")
         page.get_by_role("button", name="Filter").click()
         assert page.locator("ol h3").all_inner_texts() == [f"1. {markup}"]
         page.get_by_role("link", name="Why this job?").click()
@@ -79,7 +79,7 @@ def test_the_counsellors_flow(small, tmp_path):
         page.get_by_role("button", name="Dismiss").click()
         page.get_by_text("No open job passes the filters").wait_for()
 
-        page.get_by_label("Place").fill("")
+        page.get_by_role("textbox", name="Place").fill("")
         page.get_by_role("button", name="Filter").click()
         page.get_by_role("button", name="Mark applied").first.click()
         page.get_by_role("button", name="Undo: applied").wait_for()
