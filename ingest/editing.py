@@ -36,14 +36,15 @@ _WHERE = "the job"
 _CONSEQUENCE = re.compile(r", so [^.]*\.")
 
 
-def check_fields(graph: Graph, typed: Mapping[str, str], before: Mapping[str, str]) -> Record:
-    """A file's doubtful cell is passed over, but whoever types one can put it right. Those of `before` may stay."""
+def check_fields(
+    graph: Graph, typed: Mapping[str, str], before: Mapping[str, str], known: Collection[str] = ()
+) -> Record:
+    """A file's doubtful cell is passed over, but whoever types one can put it right. Those already `known` may stay."""
     if strangers := [name for name in typed if name not in FIELDS]:
         raise InputError(f"A job has no field {strangers[0][:60]!r}. They are {', '.join(FIELDS)}.")
     if "title" in typed and not typed["title"].strip():
         raise InputError("A job needs a title.")
     records, doubts = _read(graph, {**before, **typed})
-    known = _read(graph, before)[1] if before else []
     if new := [doubt for doubt in doubts if doubt not in known]:
         problems = [_CONSEQUENCE.sub(".", doubt.removeprefix(f"{_WHERE}: ")) for doubt in new]
         raise InputError.listing("Nothing was saved, because of this:", problems)
@@ -62,7 +63,8 @@ def _read(graph: Graph, fields: Mapping[str, str]) -> tuple[list[Record], list[s
 
 def edit_job(graph: Graph, knowledge: Knowledge, job: Job, typed: Mapping[str, str], before: Mapping[str, str]) -> None:
     """`typed` are the fields that change, and `before` all of them as they stand."""
-    record = check_fields(graph, typed, before)
+    as_it_stands, doubts = _read(graph, before)
+    record = check_fields(graph, typed, before, known=doubts)
     record.id, record.occupations = job.id, _stated(job.occupations, essential=True)
     record.skills, record.optional_skills = _stated(job.skills, essential=True), _stated(job.skills, essential=False)
     document = None if typed.keys().isdisjoint(_TEXT) else document_of(record, knowledge.vocabulary)
@@ -72,7 +74,7 @@ def edit_job(graph: Graph, knowledge: Knowledge, job: Job, typed: Mapping[str, s
     published = [each for each in job.requirements if each.basis == "column"]
     settled = {each.kind for each in published}
     read.requirements = published + [each for each in read.requirements if each.kind not in settled]
-    fields = [*typed, *_also_changed(_read(graph, before)[0][0], record, typed)]
+    fields = [*typed, *_also_changed(as_it_stands[0], record, typed)]
     edited = _with_fields(job, read, fields)
     loading.write_edit(graph, edited, list(resolver.concepts.values()), fields, knowledge.taxonomy)
 

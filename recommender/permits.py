@@ -7,6 +7,7 @@ from cypher.core.accounts import ADMIN, COUNSELLOR, RECRUITER, Actor
 from cypher.core.errors import ForbiddenError, NotFoundError
 from cypher.store import audit
 from cypher.store.caseload import counsellors_of
+from cypher.store.records import require
 from recommender.workspace import Workspace
 
 
@@ -47,6 +48,12 @@ def permit_client(workspace: Workspace, user: str) -> None:
             if stored:
                 note(workspace, "was not allowed to see", [user])
             raise NotFoundError(f"No client of yours has the reference {user[:100]!r}.")
+
+
+def require_client(workspace: Workspace, user: str) -> None:
+    """Raise unless they may be worked with, and exist. In that order, since an unknown id's error names others."""
+    permit_client(workspace, user)
+    require(workspace.graph, "User", user)
 
 
 def see_client(workspace: Workspace, user: str) -> None:

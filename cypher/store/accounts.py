@@ -1,20 +1,11 @@
 """Accounts, and the secrets that stand for them: sign-ins and API keys. Only digests of those are kept."""
 
 from datetime import timedelta
-from typing import NamedTuple
 
-from cypher.core.accounts import Account, ApiKey
+from cypher.core.accounts import Account, Actor, ApiKey
 from cypher.store.graph import Graph, Row
 
 _USE_NOTED_EVERY = timedelta(minutes=1)
-
-
-class Holder(NamedTuple):
-    """The account behind a secret. `key` is an API key's label, and None for a sign-in."""
-
-    name: str
-    role: str
-    key: str | None
 
 
 def any_exist(graph: Graph) -> bool:
@@ -64,7 +55,7 @@ def add_secret(graph: Graph, account: str, digest: str, label: str | None) -> No
     )
 
 
-def holder_of(graph: Graph, digest: str, longest: timedelta, idle: timedelta) -> Holder | None:
+def holder_of(graph: Graph, digest: str, longest: timedelta, idle: timedelta) -> Actor | None:
     """A sign-in ends `longest` after it began, or after lying `idle`. A key lasts until it is revoked."""
     rows = graph.read(
         "MATCH (k:CareerKGSecret {digest: $digest}) MATCH (a:CareerKGAccount {name: k.account, disabled: false}) "
@@ -77,10 +68,10 @@ def holder_of(graph: Graph, digest: str, longest: timedelta, idle: timedelta) ->
     )
     if not rows:
         return None
-    *holder, is_due = rows[0]
+    name, role, key, is_due = rows[0]
     if is_due:
         graph.write("MATCH (k:CareerKGSecret {digest: $digest}) SET k.used = datetime()", digest=digest)
-    return Holder(*holder)
+    return Actor(name, role, key=key)
 
 
 def remove_secret(graph: Graph, digest: str) -> None:

@@ -11,7 +11,7 @@ from cypher.store import accounts, caseload
 from cypher.store.caseload import Search
 from cypher.store.records import absent, require
 from recommender.actions.accounts import as_name, named
-from recommender.permits import Right, note, own_counsellor, permit, permit_client, see_client
+from recommender.permits import Right, note, own_counsellor, permit, require_client, see_client
 from recommender.results import ClientSearch
 from recommender.workspace import Workspace
 
@@ -37,8 +37,7 @@ def client(workspace: Workspace, user: str) -> Client:
 
 
 def set_status(workspace: Workspace, user: str, status: str) -> None:
-    permit_client(workspace, user)
-    require(workspace.graph, "User", user)
+    require_client(workspace, user)
     caseload.set_status(workspace.graph, user, _status(status))
     note(workspace, "changed the status of", [user])
 

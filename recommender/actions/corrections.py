@@ -12,7 +12,7 @@ from cypher.store import people
 from cypher.store.erasure import erased_among
 from cypher.store.facts import read_facts
 from cypher.store.loading import pin_encoder
-from cypher.store.records import absent, require
+from cypher.store.records import absent
 from cypher.store.taxonomy import count_demand
 from ingest.linking.linker import Document
 from ingest.linking.titles import with_vectors
@@ -25,7 +25,7 @@ from ingest.values.places.gazetteer import name_of
 from recommender.actions.loading import id_for, load_and_rank, own_client
 from recommender.actions.suggesting import kind_of
 from recommender.naming import concepts_named
-from recommender.permits import Right, note, permit, permit_client
+from recommender.permits import Right, note, permit, require_client
 from recommender.subjects import home_place
 from recommender.workspace import Workspace
 
@@ -58,8 +58,7 @@ def correct(
     forget: Typed,
 ) -> None:
     """Everything is checked before anything changes."""
-    permit_client(workspace, user)
-    require(workspace.graph, "User", user)
+    require_client(workspace, user)
     added, removed = (concepts_named(workspace, kind_of(occupations), names) for names in (add, remove))
     if strays := [each for each in removed if each.id not in workspace.knowledge().vocabulary.by_id]:
         raise NotFoundError(f"{user!r} has no such {strays[0].kind.lower()} as {strays[0].label!r}.")

@@ -10,14 +10,13 @@ from cypher.store.feedback import Feedback, remove_feedback
 from cypher.store.graph import Row
 from cypher.store.records import read_jobs, read_person, require
 from ingest.feedback import read_events, store_events, time_of
-from recommender.permits import note, permit_client, see_client
+from recommender.permits import note, require_client, see_client
 from recommender.results import Reaction
 from recommender.workspace import Workspace
 
 
 def record(workspace: Workspace, user: str, job: str, kind: str, at: datetime | str | None) -> None:
-    permit_client(workspace, user)
-    require(workspace.graph, "User", user)
+    require_client(workspace, user)
     require(workspace.graph, "Job", job)
     when = time_of("feedback", at.isoformat() if isinstance(at, datetime) else at or "")
     store_events(workspace.graph, [("feedback", Feedback(user, job, kind, when))])
@@ -31,8 +30,7 @@ def record_file(workspace: Workspace, source: Path | Sequence[Row], date_order: 
 def undo(workspace: Workspace, user: str, job: str, kind: str | None) -> int:
     if kind not in (*FEEDBACK_KINDS, None):
         raise InputError(f"{kind!r} is not one of {', '.join(FEEDBACK_KINDS)}.")
-    permit_client(workspace, user)
-    require(workspace.graph, "User", user)
+    require_client(workspace, user)
     require(workspace.graph, "Job", job)
     if removed := remove_feedback(workspace.graph, user, job, kind):
         note(workspace, "took back feedback for", [user])

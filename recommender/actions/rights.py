@@ -13,7 +13,7 @@ from cypher.store.audit import read_trail
 from cypher.store.graph import Row
 from cypher.store.records import read_jobs, read_person, require
 from models.serving import MODEL_FILE
-from recommender.permits import note, permit_client, see_client
+from recommender.permits import note, require_client, see_client
 from recommender.reasons.vacancy import filters_in_words, terms_of
 from recommender.results import OpenedJob, Shown, Terms
 from recommender.workspace import Workspace
@@ -23,8 +23,7 @@ _IMPERSONAL_FILES = (MODEL_FILE, "Job", "edges", "linker")
 
 
 def export(workspace: Workspace, user: str) -> Row:
-    permit_client(workspace, user)
-    require(workspace.graph, "User", user)
+    require_client(workspace, user)
     note(workspace, "exported", [user])
     trail = [{"at": each.at, "actor": each.actor, "deed": each.deed} for each in read_trail(workspace.graph, user)]
     return people.export(workspace.graph, user) | {"audit_trail": trail}
@@ -67,8 +66,7 @@ def expire_logs(workspace: Workspace, days: int) -> None:
 
 
 def erase(workspace: Workspace, user: str) -> None:
-    permit_client(workspace, user)
-    require(workspace.graph, "User", user)
+    require_client(workspace, user)
     try:
         workspace.files.clear(keep=_IMPERSONAL_FILES)  # first, so that a failure can be put right by erasing again
     except DiskError as error:

@@ -81,8 +81,7 @@ def change_password(workspace: Workspace, guesses: Guesses, current: str, new: s
 
 
 def actor_of(workspace: Workspace, secret: str) -> Actor | None:
-    holder = accounts.holder_of(workspace.graph, sha256(secret), LONGEST_SIGN_IN, IDLE_SIGN_IN)
-    return holder and Actor(holder.name, holder.role, key=holder.key)
+    return accounts.holder_of(workspace.graph, sha256(secret), LONGEST_SIGN_IN, IDLE_SIGN_IN)
 
 
 def _check_password(workspace: Workspace, guesses: Guesses, name: str, password: str) -> None:

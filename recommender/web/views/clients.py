@@ -9,13 +9,13 @@ from fastapi import APIRouter, Form, Request, UploadFile
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
 from cypher.core.entities import STATUSES
-from cypher.core.errors import InputError, NotFoundError, NotReadyError
+from cypher.core.errors import NotFoundError
 from recommender.actions import caseload, overview, rights
 from recommender.actions.loading import store_cv
 from recommender.pages import render
 from recommender.permits import Right, has, permit
 from recommender.web.service import KG, Id, Search, upload_text
-from recommender.web.views.common import Field, PageNumber, Showing, Ticked, go_to, once, page
+from recommender.web.views.common import MENDABLE, Field, PageNumber, Showing, Ticked, go_to, once, page
 
 PEOPLE_LISTED = 20
 HISTORY_SHOWN = 200
@@ -64,7 +64,7 @@ def upload(
         text = upload_text(file)
         content = (text, user, location, replace)
         stored_as = once(request, form, content, lambda: store_cv(kg.workspace, text, user, location, replace))
-    except (InputError, NotReadyError) as error:
+    except MENDABLE as error:
         typed = {"cv_user": user, "location": location, "replace": replace}
         return page(request, "new.html", 422, alert=str(error), typed=typed)
     return go_to("/person", user=stored_as)
@@ -78,7 +78,7 @@ def enter(
     facts = {kind: text for kind, text in typed.items() if text.strip()}
     try:
         stored_as = once(request, form, (user, role, goal, home), lambda: kg.add_user(user, facts))
-    except (InputError, NotReadyError) as error:
+    except MENDABLE as error:
         return page(request, "new.html", 422, alert=str(error), typed=typed | {"user": user})
     return go_to("/person", user=stored_as)
 

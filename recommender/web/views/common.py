@@ -13,7 +13,7 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import ValidationError, validate_call
 
 from cypher.core.entities import EMPLOYMENT_TYPES
-from cypher.core.errors import InputError
+from cypher.core.errors import InputError, NotReadyError
 from cypher.core.filters import Filters
 from recommender.pages import link, render
 from recommender.permits import Right, has
@@ -23,6 +23,8 @@ Field = Annotated[str, Form(max_length=2000)]
 Ticked = Annotated[bool, Form()]
 PageNumber = Annotated[Page, Query(alias="page")]
 Showing = Annotated[str, Form(alias="once", max_length=100)]
+# A slip in a form or a filter, an empty profile or no model yet: the page stays, so that it can be put right.
+MENDABLE = (InputError, NotReadyError)
 _MESSAGE, _LONGEST_MESSAGE = "careerkg_message", 400  # characters, of which a cookie holds no more
 _FILTER_NAMES = {"location": "place", "salary": "pay", "employment_type": "type", "as_of": "date", "within": "distance"}
 _checked_filters = validate_call(read_filters)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from cypher.core.entities import STATUSES
-from cypher.core.errors import InputError, NotFoundError, NotReadyError
+from cypher.core.errors import InputError, NotFoundError
 from recommender.actions import caseload
 from recommender.actions.recommending import recommend_and_log
 from recommender.permits import Right, has
@@ -15,13 +15,11 @@ from recommender.reasons.vacancy import filters_in_words
 from recommender.results import FACT_HINTS, FACT_NAMES
 from recommender.subjects import Person
 from recommender.web.service import KG, MAX_K, Id, K, Search, Tried
-from recommender.web.views.common import Filtering, TypedFilters, page
+from recommender.web.views.common import MENDABLE, Filtering, TypedFilters, page
 
 JOBS_IN_PLAN = 5
 SKILLS_ADVISED = 4
 OPENINGS_IN_PLAN = 3
-# A mistyped filter, an empty profile or no model yet: the page stays, so that it can be put right.
-MENDABLE = (InputError, NotReadyError)
 
 router = APIRouter()
 

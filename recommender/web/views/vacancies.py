@@ -6,13 +6,12 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request
 from fastapi.responses import HTMLResponse, RedirectResponse, Response
 
-from cypher.core.errors import InputError, NotReadyError
 from cypher.core.hashing import fingerprint
 from recommender.actions import job_editing
 from recommender.permits import Right, permit
 from recommender.web.bodies import JobFields
 from recommender.web.service import KG, Id, K, Search
-from recommender.web.views.common import Field, Filtering, PageNumber, Ticked, go_to, once, page
+from recommender.web.views.common import MENDABLE, Field, Filtering, PageNumber, Ticked, go_to, once, page
 
 JOBS_LISTED = 20
 
@@ -48,7 +47,7 @@ def job(request: Request, kg: KG, job: Id, filtering: Filtering, k: K = 10) -> H
     vacancy, result, problem = kg.job(job), None, None
     try:
         result = kg.candidates(job, k, filtering.read())
-    except (InputError, NotReadyError) as error:  # a closed job or a mistyped filter: the advert is still shown
+    except MENDABLE as error:  # a closed job or a mistyped filter: the advert is still shown
         problem = str(error)
     return page(request, "job.html", view=filtering.typed, job=vacancy, result=result, problem=problem)
 
@@ -65,7 +64,7 @@ def add(request: Request, kg: KG, form: Annotated[JobForm, Form()]) -> Response:
     try:
         content = (form.job, *typed.values())
         stored_as = once(request, form.once, content, lambda: job_editing.add(kg.workspace, form.job, typed))
-    except (InputError, NotReadyError) as error:
+    except MENDABLE as error:
         return page(request, "job_form.html", 422, alert=str(error), shown=None, job=form.job, typed=typed)
     return go_to("/job", job=stored_as)
 
@@ -80,7 +79,7 @@ def editing(request: Request, kg: KG, job: Id) -> HTMLResponse:
 def edit(request: Request, kg: KG, form: Annotated[JobForm, Form()]) -> Response:
     try:
         kg.edit_job(form.job, form.changed())
-    except (InputError, NotReadyError) as error:
+    except MENDABLE as error:
         return page(request, "job_form.html", 422, alert=str(error), shown=form.shown, job=form.job, typed=form.typed())
     return go_to("/job", job=form.job)
 
