@@ -6,46 +6,40 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from cypher.core.audience import run_command
-from cypher.core.concepts import Concept, Edge, Wording
+from cypher.core.concepts import KINDS, Concept, Edge, Wording
 from cypher.core.errors import NotReadyError
 from cypher.core.hashing import fingerprint
 from cypher.core.local_files import Bundle, LocalFiles, fields_of
 from cypher.store.graph import Graph, State
-from cypher.store.taxonomy import read_concepts, read_edges
-from ingest.linking.encoder import choose_encoder
+from cypher.store.taxonomy import read_brought, read_concepts, read_edges
+from ingest.linking.encoder import METHOD, choose_encoder
 from ingest.linking.vocabulary import Vocabulary
 from ingest.record import READER_VERSION
 
 if TYPE_CHECKING:
     from ingest.linking.everyday import Everyday
     from ingest.linking.linker import Linker
+    from ingest.linking.matcher import Matcher
 
 
-_FILE_LAYOUT = 7
+_FILE_LAYOUT = 8
 
 
-class Knowledge:
-    """Stands for one state of the taxonomy. `current` gives the one for the graph as it is now."""
+class _Taxonomy:
+    """What lasts while records come and go, and is slow to load."""
 
     def __init__(self, graph: Graph, files: LocalFiles, state: State) -> None:
-        self._graph, self._files, self._state = graph, files, state
+        self._graph, self._files = graph, files
         self._token = fingerprint(_FILE_LAYOUT, state.uuid, state.taxonomy)
         self.encoder = choose_encoder(state.encoder)
-        self.taxonomy = state.taxonomy
-
-    def current(self) -> Knowledge:
-        old, new = self._state, self._graph.state()
-        if (old.uuid, old.taxonomy, old.invented, old.encoder) == (new.uuid, new.taxonomy, new.invented, new.encoder):
-            return self
-        return Knowledge(self._graph, self._files, new)
 
     @cached_property
     def concepts(self) -> list[Concept]:
         def build() -> bytes:
-            return Bundle({"concepts": [_to_row(concept) for concept in read_concepts(self._graph)]}).to_bytes()
+            rows = [_to_row(concept) for concept in read_concepts(self._graph) if concept.in_taxonomy]
+            return Bundle({"concepts": rows}).to_bytes()
 
-        bundle = self._files.get("concepts", fingerprint(self._token, self._state.invented), build)
-        return [_from_row(row) for row in bundle.document["concepts"]]
+        return [_from_row(row) for row in self._files.get("concepts", self._token, build).document["concepts"]]
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -66,9 +60,8 @@ class Knowledge:
         return Vocabulary(self.concepts, self.encoder)
 
     @cached_property
-    def linker(self) -> Linker:
-        from ingest.linking.linker import Linker  # most commands read no text
-        from ingest.linking.match_index import MatchIndex, compile_index, with_own_skills
+    def matcher(self) -> Matcher:
+        from ingest.linking.match_index import MatchIndex, compile_index  # most commands read no text
         from ingest.linking.matcher import Matcher
 
         def build() -> bytes:
@@ -76,9 +69,46 @@ class Knowledge:
                 raise no_taxonomy()
             return compile_index(self.vocabulary, self.edges).to_bundle().to_bytes()
 
-        bundle = self._files.get("linker", fingerprint(self._token, self.encoder.name, READER_VERSION), build)
-        own_skills = [concept for concept in self.concepts if concept.invented and concept.kind == "Skill"]
-        return Linker(Matcher(self.encoder, with_own_skills(MatchIndex.from_bundle(bundle), own_skills)))
+        bundle = self._files.get("linker", fingerprint(self._token, self.encoder.name, METHOD, READER_VERSION), build)
+        return Matcher(self.encoder, MatchIndex.from_bundle(bundle))
+
+
+class Knowledge:
+    """Stands for one state of the graph's concepts. `current` gives the one for the graph as it is now."""
+
+    def __init__(self, graph: Graph, files: LocalFiles, state: State, lasting: _Taxonomy | None = None) -> None:
+        self._graph, self._files, self._state = graph, files, state
+        self._lasting = lasting or _Taxonomy(graph, files, state)
+        self.encoder, self.taxonomy = self._lasting.encoder, state.taxonomy
+
+    def current(self) -> Knowledge:
+        old, new = self._state, self._graph.state()
+        if (old.uuid, old.taxonomy) != (new.uuid, new.taxonomy) or choose_encoder(new.encoder) is not self.encoder:
+            return Knowledge(self._graph, self._files, new)
+        return self if old.invented == new.invented else Knowledge(self._graph, self._files, new, self._lasting)
+
+    @cached_property
+    def _brought(self) -> list[Concept]:
+        return read_brought(self._graph)
+
+    @cached_property
+    def concepts(self) -> list[Concept]:
+        """In a fixed order."""
+        return sorted(self._lasting.concepts + self._brought, key=lambda c: (KINDS.index(c.kind), c.id))
+
+    @property
+    def edges(self) -> list[Edge]:
+        return self._lasting.edges
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self._lasting.vocabulary.with_brought(self._brought)
+
+    @cached_property
+    def linker(self) -> Linker:
+        from ingest.linking.linker import Linker
+
+        return Linker(self._lasting.matcher.with_own_skills(self.vocabulary.own_skills))
 
     @cached_property
     def everyday(self) -> Everyday:

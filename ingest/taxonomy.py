@@ -23,7 +23,7 @@ MAX_LABEL_CHARACTERS = 300
 
 @dataclass
 class TaxonomyChange:
-    """`concepts` is the whole taxonomy after the change. `changed` and the edges are what must be written."""
+    """`concepts` is the whole taxonomy after a change. `changed` and the edges are what must be written."""
 
     concepts: dict[str, Concept]
     changed: list[Concept] = field(default_factory=list)
@@ -40,6 +40,8 @@ class TaxonomyChange:
 def plan_taxonomy(
     graph: Graph, knowledge: Knowledge, esco: Sequence[Path], skills: Sequence[Path], columns: Columns, overwrite: bool
 ) -> TaxonomyChange:
+    if not (esco or skills):
+        return TaxonomyChange({})
     stored = {concept.id: concept for concept in knowledge.concepts}
     change = TaxonomyChange(dict(stored))
     named = _add_esco(change, esco, graph, knowledge) if esco else set()

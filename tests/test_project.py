@@ -18,8 +18,8 @@ from tests.support import process
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("cypher", "ingest", "models", "recommender")
-# The driver's speed-up, torch's ONNX export, FastAPI's forms, and an extra for users' own programs.
-USED_WITHOUT_AN_IMPORT = {"neo4j-rust-ext", "onnx", "python-multipart", "py2neo"}
+# The driver's speed-up, FastAPI's forms, and an extra for users' own programs.
+USED_WITHOUT_AN_IMPORT = {"neo4j-rust-ext", "python-multipart", "py2neo"}
 
 
 def test_the_declared_dependencies_are_the_imported_ones():

@@ -29,14 +29,23 @@ WHERE b.id IN row[1] AND old.origin = 'esco' DELETE old
 
 def read_concepts(graph: Graph, ids: Sequence[str] | None = None) -> list[Concept]:
     """All concepts, or those named, in a fixed order."""
+    return _read(graph, KINDS, "" if ids is None else "WHERE c.id IN $values", ids)
+
+
+def read_brought(graph: Graph) -> list[Concept]:
+    """Those that came with records, and with no taxonomy."""
+    return _read(graph, ("Skill", "Occupation"), "WHERE c.origin IN $values", ["record", "tool"])
+
+
+def _read(graph: Graph, kinds: Sequence[str], where: str, values: Sequence[str] | None) -> list[Concept]:
     concepts: list[Concept] = []
-    for kind in KINDS:
+    for kind in kinds:
         rows = graph.read(
-            f"MATCH (c:{kind}) {'' if ids is None else 'WHERE c.id IN $ids'} "
+            f"MATCH (c:{kind}) {where} "
             "RETURN c.id, c.label, c.origin, c.description, c.code, c.aliases, c.own_aliases, c.language, "
             "[other IN c.other_languages | "
             "[other, c['label_' + other], c['description_' + other], c['aliases_' + other]]]",
-            ids=ids,
+            values=values,
         )
         concepts += sorted((_concept(kind, row) for row in rows), key=lambda concept: concept.id)
     return concepts

@@ -1,23 +1,30 @@
 """The local sentence encoder, which runs on ONNX Runtime."""
 
 import os
-from collections.abc import Callable, Sequence
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from more_itertools import chunked
+from more_itertools import chunked, map_reduce
 
-from cypher.core.disk import writing_to
+from cypher.core.disk import write_atomically, writing_to
 from cypher.core.errors import CareerKGError, DiskError
+from cypher.core.hashing import fingerprint
 from cypher.core.progress import log
+from cypher.core.settings import download_cache
 from cypher.core.threads import in_threads
-from cypher.core.vectors import Floats, Integers, unit
+from cypher.core.vectors import Floats, Integers, Mask, unit
 from ingest.linking.vector_cache import cached_vectors
+from ingest.parsing.examples import read_examples
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 96
+METHOD = 2  # raise it when a text's vector changes, so that cached ones are made again
+_BATCH_TOKENS = 384  # with more, a layer's values no longer fit the processor's cache
+_SAMPLE_EVERY = 12  # of the example phrases, one is a sample for the scales
 _LONGEST_WAIT = 24 * 3600  # seconds
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
@@ -39,6 +46,7 @@ class Encoder:
     def __init__(self, name: str) -> None:
         self.name = name
         self.encoded = 0
+        self._loading = threading.Lock()
 
     def _file(self, *candidates: str) -> str:
         if Path(self.name).is_dir():
@@ -67,7 +75,7 @@ class Encoder:
         ) from failure
 
     @cached_property
-    def tokenizer(self) -> Any:
+    def _tokenizer(self) -> Any:
         from tokenizers import Tokenizer, Truncation
 
         tokenizer = Tokenizer.from_file(self._file("tokenizer.json"))
@@ -75,35 +83,61 @@ class Encoder:
         return tokenizer.compile()
 
     @cached_property
-    def _session(self) -> tuple[Any, set[str]]:
-        session = onnx_session(self._file(*_MODEL_FILES))
-        return session, {node.name for node in session.get_inputs()}
+    def _session(self) -> Any:
+        source = Path(self._file(*_MODEL_FILES)).absolute()
+        stamp = fingerprint(METHOD, str(source), source.stat().st_size, source.stat().st_mtime_ns)
+        path = download_cache() / f"encoder-{stamp}.onnx"
+        if not path.exists():
+            from ingest.linking.fixed_scales import with_fixed_scales  # slow to import, and needed once
 
-    def states[T](self, texts: Sequence[str], reduce: Callable[[Integers, Floats], T]) -> list[T]:
-        """`reduce(token ids, token vectors)` for each text.
+            write_atomically(path, with_fixed_scales(str(source), self._probe))
+        return onnx_session(str(path))
 
-        Texts go through one at a time: an int8 model scales a whole batch together, so that a text's vector would
-        depend on its neighbours. It also needs no padding, and is about as fast.
+    def _probe(self, model: bytes, names: list[str]) -> Iterator[list[Floats]]:
+        session = onnx_session(model)
+        for text in read_examples("english_adverts.tsv", "demand")[0][::_SAMPLE_EVERY]:
+            yield _run(session, np.array([self._tokenizer.encode(text).ids], np.int64), names)
+
+    def is_one_of(self, tokens: Sequence[str]) -> Mask:
+        """By token id."""
+        with self._loading:
+            tokenizer = self._tokenizer
+        ids = [id_ for id_ in map(tokenizer.token_to_id, tokens) if id_ is not None]
+        return np.isin(np.arange(tokenizer.get_vocab_size() + 1), ids)
+
+    def states[T](self, texts: Sequence[str], reduce: Callable[[Integers, Floats], Iterable[T]]) -> list[T]:
+        """What `reduce(token ids, token vectors)` gives for each text of a batch.
+
+        A batch has texts of one length, and so no padding. A text's result does not depend on the others.
         """
-        tokenizer, (session, inputs) = self.tokenizer, self._session
+        if not texts:
+            return []
+        with self._loading:
+            tokenizer, session = self._tokenizer, self._session
         self.encoded += len(texts)
+        ids = {text: tokenizer.encode(text[:2000]).ids for text in texts}
+        by_length = map_reduce(ids, lambda text: len(ids[text]))
+        batches = [batch for length, own in by_length.items() for batch in chunked(own, _BATCH_TOKENS // length)]
 
-        def run(chunk: list[str]) -> list[T]:
-            results = []
-            for text in chunk:
-                ids = np.array([tokenizer.encode(text[:2000]).ids], np.int64)
-                feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-                results.append(reduce(ids[0], session.run(None, {name: feed[name] for name in inputs})[0][0]))
-            return results
+        def run(some: Sequence[list[str]]) -> Iterator[tuple[str, T]]:
+            for batch in some:
+                tokens = np.array([ids[text] for text in batch], np.int64)
+                yield from zip(batch, reduce(tokens, _run(session, tokens)[0]), strict=True)
 
-        return [result for results in in_threads(run, list(chunked(texts, 16))) for result in results]
+        results = dict(in_threads(run, batches, least=2, most=2))
+        return [results[text] for text in texts]
 
     def encode(self, texts: Sequence[str]) -> Floats:
-        return unit(np.array(self.states(texts, lambda _, states: states.mean(0))))
+        return unit(np.array(self.states(texts, lambda _, states: states.mean(1))))
 
     def cached(self, texts: Sequence[str]) -> Floats:
         """Like `encode`, through the disk cache. Never pass it a person's text."""
-        return cached_vectors(self.name, texts, self.encode)
+        return cached_vectors(f"{self.name}\0{METHOD}", texts, self.encode)
+
+
+def _run(session: Any, ids: Integers, outputs: list[str] | None = None) -> list[Floats]:
+    feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+    return list(session.run(outputs, {node.name: feed[node.name] for node in session.get_inputs()}))
 
 
 _encoder = cache(Encoder)

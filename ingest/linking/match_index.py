@@ -42,6 +42,8 @@ class Words:
 
 @dataclass(frozen=True)
 class Vectors:
+    """The last row for skills is blank. Take rows with `mode="clip"`, and it stands for all beyond it."""
+
     skills: Floats
     trades: Floats  # for each skill, the occupations that use it
     breadth: Floats  # for each skill, from 0 to 1: how many those are
@@ -99,10 +101,8 @@ def compile_index(vocabulary: Vocabulary, edges: Sequence[Edge]) -> MatchIndex:
 
 
 def with_own_skills(index: MatchIndex, skills: Sequence[Concept]) -> MatchIndex:
-    """Skills that records invented link only by name, and so need no vector."""
-    if not skills:
-        return index
-    words, vectors, more = index.words, index.vectors, (0, len(skills))
+    """Skills that records invented link only by name, and so all share the blank row."""
+    words = index.words
     names = _names(skills, set(words.spellings), first_row=len(words.skills))
     return replace(
         index,
@@ -111,13 +111,6 @@ def with_own_skills(index: MatchIndex, skills: Sequence[Concept]) -> MatchIndex:
             skills=[*words.skills, *((c.id, c.label, c.origin) for c in skills)],
             names=words.names | {name: [*words.names.get(name, ()), *own] for name, own in names.items()},
         ),
-        vectors=replace(
-            vectors,
-            skills=np.pad(vectors.skills, (more, (0, 0))),
-            trades=np.pad(vectors.trades, (more, (0, 0))),
-            breadth=np.pad(vectors.breadth, more),
-        ),
-        name_words=index.name_words.with_wordless(len(skills)),
     )
 
 
@@ -128,10 +121,11 @@ def _vectors(
     of_occupations = _describe(encoder, occupations, generic, config.OCCUPATION_LABEL_WEIGHT)
     uses = _uses(skills, occupations, edges)
     trades = unit(uses.T @ of_occupations.concepts)  # where a skill is used says what its label means
+    breadth = np.log1p((uses > 0).sum(0)) / np.log(len(occupations) + 2)
     return Vectors(
-        skills=unit(of_skills.concepts + config.TRADE_WEIGHT * trades),
-        trades=trades,
-        breadth=(np.log1p((uses > 0).sum(0)) / np.log(len(occupations) + 2)).astype(np.float32),
+        skills=np.pad(unit(of_skills.concepts + config.TRADE_WEIGHT * trades), ((0, 1), (0, 0))),
+        trades=np.pad(trades, ((0, 1), (0, 0))),
+        breadth=np.pad(breadth.astype(np.float32), (0, 1)),
         occupations=unit(of_occupations.concepts + config.SKILLS_WEIGHT * unit(uses @ of_skills.concepts)),
         names=of_occupations.names,
         starts=of_occupations.starts,

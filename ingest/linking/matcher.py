@@ -1,18 +1,23 @@
 """Scores a phrase against every skill, or a title against every occupation, by meaning and by wording."""
 
+import copy
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import split_into
 
-from cypher.core.vectors import Floats, Integers, top_columns, unit
+from cypher.core.concepts import Concept
+from cypher.core.threads import in_threads
+from cypher.core.vectors import Floats, Integers, Mask, top_columns, unit
 from ingest.languages import english
 from ingest.linking import config
 from ingest.linking.encoder import Encoder
-from ingest.linking.match_index import ALIAS, LABEL, MatchIndex
+from ingest.linking.match_index import ALIAS, LABEL, MatchIndex, with_own_skills
 from ingest.linking.support import Support
 from ingest.linking.vocabulary import bare
 from ingest.linking.wording import (
@@ -28,7 +33,7 @@ from ingest.linking.wording import (
 from ingest.parsing.cv.lexicon import Lexicon
 
 EXACT = -1  # in place of a clause, for a skill that the phrase names
-_PHRASE_BATCH = 512
+_FEWEST_PHRASES, _MOST_PHRASES = 16, 256  # for one thread
 
 
 class Skill(NamedTuple):
@@ -45,12 +50,16 @@ class Occupation(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Reading:
-    """One phrase's candidate skills, best first. `clauses` says which clause each fits best, or is EXACT."""
+    """One phrase's candidate skills, best first. `clauses` says which clause each fits best, or is EXACT.
+
+    `mentions` are the skills whose name stands in it, each with the trust of that name.
+    """
 
     vector: Floats
     skills: Integers
     scores: Floats
     clauses: Integers
+    mentions: dict[int, int]
 
 
 class _Label(NamedTuple):
@@ -74,15 +83,22 @@ class Matcher:
         self.title_words = set(index.words.title_words)
         self.heads = set(index.words.heads)
         self.generic = set(index.words.generic)
-        self._labels: dict[int, _Label] = {}
+        self._labels: dict[Skill, _Label] = {}
         self._depth = np.array([occupation.code.count(".") for occupation in self.occupations], np.float32)
+
+    def with_own_skills(self, skills: Sequence[Concept]) -> Matcher:
+        """It shares the rest, which is slow to make."""
+        other = copy.copy(self)
+        other.index = with_own_skills(self.index, skills)
+        other.skills = [*self.skills, *(Skill(concept.id, concept.label, concept.origin) for concept in skills)]
+        return other
 
     def is_skill(self, text: str) -> bool:
         return phrase_key(text) in self.index.words.names
 
-    def is_named(self, skill: int, text: str) -> bool:
+    def is_named(self, skill: int, text: str, reading: Reading) -> bool:
         """Whether the text has the name of this product or language, or the user's own alias for this skill."""
-        trust, label = self._mentions(text).get(skill), self._label(skill)
+        trust, label = reading.mentions.get(skill), self._label(skill)
         if trust is None or (trust <= LABEL and not label.is_name):
             return False
         return trust > ALIAS or not label.proper_names.isdisjoint(tokens(text.lower()))  # "Photoshop", and not "PS"
@@ -95,63 +111,75 @@ class Matcher:
 
     def encode(self, texts: Sequence[str]) -> list[Floats]:
         """For each phrase, its own vector and then each of its clauses', from the token vectors of one pass."""
-        tokenizer = self.encoder.tokenizer
-        marks = [tokenizer.token_to_id(mark) for mark in (*",;:()/.&", *english.CONJUNCTIONS)]
-        is_mark = np.zeros(tokenizer.get_vocab_size() + 1, bool)
-        is_mark[[mark for mark in marks if mark is not None]] = True
+        is_mark = _marks(self.encoder)
 
-        def whole_and_clauses(ids: Integers, states: Floats) -> Floats:
+        def whole_and_clauses(ids: Integers, states: Floats) -> Iterator[Floats]:
             cut = is_mark[ids]
-            cut[[0, -1]] = True
-            clause = np.where(cut, 0, np.cumsum(cut))
-            members = clause == np.unique(clause)[:, None]
-            members[0] = True
-            return unit(members.astype(np.float32) @ states)
+            cut[:, [0, -1]] = True
+            for clause, own in zip(np.where(cut, 0, np.cumsum(cut, axis=1)), states, strict=True):
+                members = clause == np.array(sorted(set(clause.tolist())))[:, None]
+                members[0] = True
+                yield unit(members.astype(np.float32) @ own)
 
         return self.encoder.states(texts, whole_and_clauses)
 
     def read(self, texts: Sequence[str], encoded: Mapping[str, Floats] = MappingProxyType({})) -> list[Reading]:
         """Rank skills for each phrase. `encoded` has what `encode` has given already."""
-        new = iter(self.encode([text for text in texts if text not in encoded]))
-        vectors = [encoded[text] if text in encoded else next(new) for text in texts]
-        readings: list[Reading] = []
-        for start in range(0, len(texts), _PHRASE_BATCH):
-            batch = slice(start, start + _PHRASE_BATCH)
-            wholes = np.array([phrase[0] for phrase in vectors[batch]])
-            nearest = top_columns(wholes @ self.index.vectors.skills.T, config.SHORTLIST)
-            readings += map(self._rescore, texts[batch], vectors[batch], nearest, strict=True)
-        return readings
 
-    def _rescore(self, text: str, vectors: Floats, nearest: Integers) -> Reading:
-        mentions, stems, words = self._mentions(text), stems_of(text), set(tokens(text.lower()))
-        best = np.argsort(-_by_meaning(self.index.vectors.skills[nearest] @ vectors.T), kind="stable")
-        skills = np.array(sorted({*nearest[best[: config.RESCORED]].tolist(), *mentions}))
-        cosines = self.index.vectors.skills[skills] @ vectors.T
-        scores = _by_meaning(cosines)
+        def read_some(some: Sequence[str]) -> Iterator[Reading]:
+            new = iter(self.encode([text for text in some if text not in encoded]))
+            vectors = [encoded[text] if text in encoded else next(new) for text in some]
+            wholes = np.array([phrase[0] for phrase in vectors])
+            nearest = top_columns(wholes @ self.index.vectors.skills[:-1].T, config.SHORTLIST)
+            return self._rescored(some, list(map(self._by_meaning, some, vectors, nearest, strict=True)))
+
+        by_length = sorted(set(texts), key=lambda text: (len(text), text))  # so that a share has few lengths
+        readings = in_threads(read_some, by_length, least=_FEWEST_PHRASES, most=_MOST_PHRASES)
+        return list(map(dict(zip(by_length, readings, strict=True)).__getitem__, texts))
+
+    def _by_meaning(self, text: str, vectors: Floats, nearest: Integers) -> Reading:
+        """The nearest skills and those that the phrase names, in the order of their rows."""
+        mentions = self._mentions(text)
+        skills = np.array(sorted({*nearest.tolist(), *mentions}))
+        cosines = self.index.vectors.skills.take(skills, axis=0, mode="clip") @ vectors.T
+        scores = (1 - config.CLAUSE_WEIGHT) * cosines[:, 0] + config.CLAUSE_WEIGHT * cosines.max(1)
         clauses = cosines[:, 1:].argmax(1) if len(vectors) > 1 else np.zeros(len(skills), np.int64)
-        share, lacking, together = self.support(text, skills)
+        kept = np.zeros(len(skills), bool)
+        kept[(-scores).argsort(kind="stable")[: config.RESCORED]] = True
+        kept[skills.searchsorted(list(mentions))] = True
+        return Reading(vectors[0], skills[kept], scores[kept], clauses[kept], mentions)
+
+    def _rescored(self, texts: Sequence[str], readings: Sequence[Reading]) -> Iterator[Reading]:
+        sizes = [len(reading.skills) for reading in readings]
+        skills = np.concatenate([reading.skills for reading in readings])
+        share, lacking, together = self.support(texts, np.repeat(np.arange(len(texts)), sizes), skills)
         by_words = config.SUPPORT_WEIGHT * (share - config.NEUTRAL_SUPPORT) - config.LACKING_PENALTY * lacking
         by_words += config.TOGETHER_WEIGHT * (together - config.NEUTRAL_TOGETHER)
-        bonuses = (by_words + config.BREADTH_WEIGHT * self.index.vectors.breadth[skills]).tolist()
-        for i, skill in enumerate(skills.tolist()):
-            label, trust = self._label(skill), mentions.get(skill)
+        bonuses = (by_words + config.BREADTH_WEIGHT * self.index.vectors.breadth.take(skills, mode="clip")).tolist()
+        return map(self._by_names, texts, readings, split_into(bonuses, sizes), strict=True)
+
+    def _by_names(self, text: str, reading: Reading, bonuses: list[float]) -> Reading:
+        stems, words, clauses = stems_of(text), set(tokens(text.lower())), reading.clauses
+        for i, skill in enumerate(reading.skills.tolist()):
+            label, trust = self._label(skill), reading.mentions.get(skill)
             bonus = config.WORDING_WEIGHT * sum(part for stem, part in label.shares.items() if stem in stems)
             if trust is not None:
                 bonus += config.EXACT_BONUS if trust > ALIAS else config.ALIAS_BONUS
             if trust is not None and trust > ALIAS:
                 clauses[i] = EXACT
                 if label.is_name or trust > LABEL:  # a product or language, or the user's own alias
-                    bonus = max(bonus, config.CERTAIN_LIFT - config.CERTAIN_LIFT * scores[i])
+                    bonus = max(bonus, config.CERTAIN_LIFT - config.CERTAIN_LIFT * reading.scores[i])
             elif label.lacks_its_name(words, mentioned=trust is not None):
                 bonus -= config.ABSENT_NAME_PENALTY
             bonuses[i] += bonus
-        scores += np.array(bonuses, np.float32)
-        order = np.argsort(-scores, kind="stable")
-        return Reading(vectors[0], skills[order], scores[order], clauses[order])
+        scores = reading.scores + np.array(bonuses, np.float32)
+        order = (-scores).argsort(kind="stable")
+        return Reading(reading.vector, reading.skills[order], scores[order], clauses[order], reading.mentions)
 
-    def _label(self, skill: int) -> _Label:
+    def _label(self, row: int) -> _Label:
+        skill = self.skills[row]
         if skill not in self._labels:
-            text, origin = bare(self.skills[skill].label), self.skills[skill].origin
+            text, origin = bare(skill.label), skill.origin
             weights = {stem: self.index.words.idf.get(stem, 1.0) for stem in sorted(stems_of(text))}
             shares = {stem: weight / sum(weights.values()) for stem, weight in weights.items()}
             words = tokens(text)
@@ -206,9 +234,10 @@ class Matcher:
         return vectors, np.asarray(scores, np.float32)
 
 
-def _by_meaning(cosines: Floats) -> Floats:
-    """From skills' cosines with a phrase and then with each of its clauses."""
-    return np.asarray((1 - config.CLAUSE_WEIGHT) * cosines[:, 0] + config.CLAUSE_WEIGHT * cosines.max(1))
+@cache
+def _marks(encoder: Encoder) -> Mask:
+    """By id, the tokens that end a clause."""
+    return encoder.is_one_of((*",;:()/.&", *english.CONJUNCTIONS))
 
 
 def _is_named(text: str, token: re.Match[str], name: str) -> bool:

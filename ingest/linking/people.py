@@ -2,12 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 
 from cypher.core.entities import Link
-from cypher.core.facts import in_order
+from cypher.core.facts import Fact, in_order
+from cypher.core.threads import in_threads
 from cypher.core.vectors import Floats, pack
 from ingest.linking import config
 from ingest.linking.matcher import Matcher, Reading
@@ -15,12 +17,13 @@ from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles
 from ingest.linking.skills import Document, Hit, Linked, find_hits, may_state_a_skill, skill_links, summed
 from ingest.linking.wording import fold, stems_of, tokens
 from ingest.parsing.cv.career import recencies
-from ingest.parsing.cv.parser import ParsedCV, Role, parse_cv
+from ingest.parsing.cv.parser import ParsedCV, Role, parse_cvs
 from ingest.parsing.cv.periods import Period
 from ingest.parsing.requirements.languages import named_languages
 
 _WISHES = ("goal", "refusal")
 _FEW_WORDS = 4
+_FEWEST_PEOPLE, _MOST_PEOPLE = 2, 10  # for one thread
 
 
 class _Read(NamedTuple):
@@ -36,7 +39,11 @@ class _Matched(NamedTuple):
 
 
 def link_people(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]:
-    read = [_read(matcher, document) for document in documents]
+    return in_threads(partial(_link_some, matcher), documents, least=_FEWEST_PEOPLE, most=_MOST_PEOPLE)
+
+
+def _link_some(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]:
+    read = _read(matcher, documents)
     titles = [role.title for cv, _ in read for role in cv.roles]
     titles += [fact.value for cv, _ in read for fact in cv.facts if fact.kind in _WISHES]
     work = {title: as_work(title, matcher) for title in titles}
@@ -55,8 +62,7 @@ def link_people(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]
     return [_person(matcher, each, match) for each in read]
 
 
-def _read(matcher: Matcher, document: Document) -> _Read:
-    """What the record states of a kind takes the place of what its text says."""
+def _read(matcher: Matcher, documents: Sequence[Document]) -> list[_Read]:
     encoded: dict[str, Floats] = {}
 
     def encode(texts: Sequence[str]) -> Floats:
@@ -64,15 +70,23 @@ def _read(matcher: Matcher, document: Document) -> _Read:
         encoded.update(zip(new, matcher.encode(new), strict=True))
         return np.array([encoded[text][0] for text in texts])
 
-    cv = parse_cv(document.text, matcher.lexicon(encode), matcher.index.privacy) if document.text else ParsedCV()
-    stated = {fact.kind for fact in document.facts}
+    texts = [document.text for document in documents if document.text]
+    parsed = iter(parse_cvs(texts, matcher.lexicon(encode), matcher.index.privacy))
+    cvs = [_with_stated(next(parsed) if document.text else ParsedCV(), document.facts) for document in documents]
+    phrases = [segment.text for cv in cvs for segment in cv.phrases]
+    readings = dict(zip(phrases, matcher.read(phrases, encoded), strict=True))
+    return [_Read(cv, readings) for cv in cvs]
+
+
+def _with_stated(cv: ParsedCV, facts: Sequence[Fact]) -> ParsedCV:
+    """What the record states of a kind takes the place of what its text says."""
+    stated = {fact.kind for fact in facts}
     cv.facts = [fact for fact in cv.facts if fact.kind not in stated]
-    cv.facts += [fact for fact in document.facts if fact.kind != "role"]
-    if roles := [fact for fact in document.facts if fact.kind == "role"]:
+    cv.facts += [fact for fact in facts if fact.kind != "role"]
+    if roles := [fact for fact in facts if fact.kind == "role"]:
         ages = recencies([Period(role.start, role.end) for role in roles])
         cv.roles = [Role(role.value, age, fact=role) for role, age in zip(roles, ages, strict=True)]
-    texts = list(dict.fromkeys(segment.text for segment in cv.phrases))
-    return _Read(cv, dict(zip(texts, matcher.read(texts, encoded), strict=True)) if texts else {})
+    return cv
 
 
 def _person(matcher: Matcher, read: _Read, match: Callable[[str, Duties], _Matched]) -> Linked:
@@ -109,14 +123,16 @@ def _skills(matcher: Matcher, read: _Read) -> Linked:
         sound = [hit for hit in some if not _only_looks_alike(matcher, hit.segment.text, label)]
         if sound and spoken.issuperset(code for code, _ in named_languages(label)):  # not so for "French cuisine"
             hits[skill] = sound
-    return skill_links(matcher, "User", _surest(matcher, hits), readings)
+    return skill_links(matcher, "User", _surest(matcher, hits, readings), readings)
 
 
-def _surest(matcher: Matcher, hits: dict[int, list[Hit]]) -> dict[int, list[Hit]]:
+def _surest(matcher: Matcher, hits: dict[int, list[Hit]], readings: dict[str, Reading]) -> dict[int, list[Hit]]:
     """Those that are sure. A short CV in everyday words has few, and so keeps its next best too."""
 
     def sureness(skill: int) -> float:
-        return max(1.0 if matcher.is_named(skill, hit.segment.text) else hit.confidence for hit in hits[skill])
+        texts = (hit.segment.text for hit in hits[skill])
+        is_named = any(matcher.is_named(skill, text, readings[text]) for text in texts)
+        return 1.0 if is_named else max(hit.confidence for hit in hits[skill])
 
     ranked = sorted(((sureness(skill), skill) for skill in hits), reverse=True)
     return {

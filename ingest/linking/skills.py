@@ -81,7 +81,7 @@ def find_hits(
         if context is None or not may_state_a_skill(reading):
             continue
         # "Maintains equipment" fits many trades' skills. Those of a trade foreign to the document lose.
-        trades = matcher.index.vectors.trades[reading.skills]
+        trades = matcher.index.vectors.trades.take(reading.skills, axis=0, mode="clip")
         agreement = np.minimum(trades @ context - config.NEUTRAL_AGREEMENT, config.MOST_AGREEMENT)
         agreement = np.where((reading.clauses != EXACT) & trades.any(1), agreement, 0)
         scores = reading.scores + np.float32(config.TRADE_AGREEMENT_WEIGHT) * agreement.astype(np.float32)

@@ -6,10 +6,11 @@ The encoder finds "manage zoo staff" very like "managed staff". Word by word, no
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d
+from numpy.lib.stride_tricks import sliding_window_view
 
 from cypher.core.concepts import Concept
 from cypher.core.vectors import TINY, Floats, Integers, spans, starts_of
@@ -19,10 +20,15 @@ from ingest.linking.encoder import Encoder
 from ingest.linking.vocabulary import bare
 from ingest.linking.wording import content_words, fold, long_stem
 
+_UNKNOWN = -2  # the row, and the stem, of a word that the taxonomy lacks
+
 
 @dataclass(frozen=True)
 class NameWords:
-    """The words of each skill's label and then of its aliases, one name after another."""
+    """The words of each skill's label and then of its aliases, one name after another.
+
+    One more skill has no words, and stands for all that records invented.
+    """
 
     vectors: Floats  # of each spelling in the taxonomy
     words: Integers
@@ -44,6 +50,7 @@ class NameWords:
                 weights[0] *= config.FIRST_WORD_WEIGHT
             return list(zip(map(rows.__getitem__, words), weights, strict=True)) or [(0, 0.0)]
 
+        names.append([""])
         each = [weighted(name) for own in names for name in own]
         return cls(
             vectors=encoder.cached([*spellings, "none"]),  # one more, since there may be none
@@ -51,16 +58,6 @@ class NameWords:
             weights=np.array([weight for name in each for _, weight in name], np.float32),
             name_sizes=np.array(list(map(len, each)), np.int64),
             skill_sizes=np.array(list(map(len, names)), np.int64),
-        )
-
-    def with_wordless(self, count: int) -> NameWords:
-        """With further skills, which no phrase lacks a word of."""
-        return NameWords(
-            vectors=self.vectors,
-            words=np.pad(self.words, (0, count)),
-            weights=np.pad(self.weights, (0, count)),
-            name_sizes=np.pad(self.name_sizes, (0, count), constant_values=1),
-            skill_sizes=np.pad(self.skill_sizes, (0, count), constant_values=1),
         )
 
 
@@ -85,25 +82,28 @@ class Support:
         self._light = [self._rows[word] for word in english.LIGHT_WORDS if word in self._rows]
         self._first_names, self._first_words = starts_of(names.skill_sizes), starts_of(names.name_sizes)
 
-    def __call__(self, text: str, skills: Integers) -> Supported:
+    def __call__(self, texts: Sequence[str], phrases: Integers, skills: Integers) -> Supported:
+        """For pairs of a phrase, by its place in `texts`, and a skill. They are in the order of the phrases."""
         known = self._names
+        skills = skills.clip(max=len(known.skill_sizes) - 1)
         counts = known.skill_sizes[skills]
         names = spans(self._first_names[skills], counts)
         sizes = known.name_sizes[names]
         entries = spans(self._first_words[names], sizes)
-        distinct, places = np.unique(known.words[entries], return_inverse=True)
+        keys = np.repeat(np.repeat(phrases, counts), sizes) * len(known.vectors) + known.words[entries]
+        distinct, places = np.unique(keys, return_inverse=True)
+        owners, words = np.divmod(distinct, len(known.vectors))
         weights, starts, labels = known.weights[entries], starts_of(sizes), starts_of(counts)
-        likeness = self._likeness(text, distinct)
-        by_window = maximum_filter1d(likeness, config.CLOSE_WORDS, axis=1, mode="constant")
-        presence = likeness.max(1)
+        likeness = self._likeness(texts, owners, words)
+        presence = likeness.max(0)
         lacking = np.add.reduceat(weights * (1 - presence[places]), starts)
         whole = np.add.reduceat(weights, starts)[labels]
         openings = places[starts[labels]]
-        oversight = config.OVERSIGHT_WEIGHT * self._oversees[distinct[openings]] * (1 - presence[openings])
+        oversight = config.OVERSIGHT_WEIGHT * self._oversees[words[openings]] * (1 - presence[openings])
         return Supported(
             share=np.asarray(1 - lacking[labels] / np.maximum(whole, TINY), np.float32),
             lacking=np.minimum.reduceat(lacking, labels) + oversight,
-            together=np.maximum.reduceat(np.minimum.reduceat(by_window[places], starts).max(1), labels),
+            together=np.maximum.reduceat(_together(likeness, places, sizes), labels),
         )
 
     def knows(self, text: str) -> bool:
@@ -118,7 +118,7 @@ class Support:
         known, first = self._names, self._first_names[skill]
         for name in range(first, first + known.skill_sizes[skill]):
             words = known.words[self._first_words[name] :][: known.name_sizes[name]]
-            are_alike = self._likeness(text, words) >= config.SAME_WORD_FROM
+            are_alike = self._likeness([text], np.zeros_like(words), words).T >= config.SAME_WORD_FROM
             is_said = are_alike.any(1) | np.isin(words, self._light)
             if name == first and not is_said[0]:
                 return False
@@ -126,12 +126,36 @@ class Support:
                 return True
         return False
 
-    def _likeness(self, text: str, words: Integers) -> Floats:
-        """Of those words to the text's: 1 for the same stem, and less for a like meaning."""
-        own = content_words(text) or [""]
-        stems = np.array([self._stem_rows.get(long_stem(word), -2) for word in own], np.int64)
-        rows = np.array([self._rows.get(word, stem) for word, stem in zip(own, stems, strict=True)], np.int64)
-        cosines = (self._names.vectors[words] @ self._names.vectors[rows].T) * (rows >= 0)
-        cosines[self._stems[words][:, None] == stems] = 1
+    def _likeness(self, texts: Sequence[str], owners: Integers, words: Integers) -> Floats:
+        """Of the texts' words, by their place, to `words`: 1 for the same stem, and less for a like meaning.
+
+        `owners` say which text each of `words` is set beside.
+        """
+        own = [list(map(self._row_and_stem, content_words(text) or [""])) for text in texts]
+        padded = np.full((len(texts), max(map(len, own)), 2), _UNKNOWN)
+        cosines = np.zeros((padded.shape[1], len(words)), np.float32)
+        bounds = np.searchsorted(owners, np.arange(len(texts) + 1)).tolist()
+        vectors = self._names.vectors
+        for row, pairs, (start, end) in zip(padded, own, pairwise(bounds), strict=True):
+            row[: len(pairs)] = pairs
+            cosines[: len(pairs), start:end] = vectors[row[: len(pairs), 0]] @ vectors.take(words[start:end], axis=0).T
+        rows, stems = padded.T
+        cosines *= (rows >= 0).take(owners, axis=1)
+        cosines[stems.take(owners, axis=1) == self._stems[words]] = 1
         low, high = config.LIKE_A_WORD
         return np.asarray((cosines.clip(low, high) - low) / (high - low))
+
+    def _row_and_stem(self, word: str) -> tuple[int, int]:
+        stem = self._stem_rows.get(long_stem(word), _UNKNOWN)
+        return self._rows.get(word, stem), stem
+
+
+def _together(likeness: Floats, words: Integers, sizes: Integers) -> Floats:
+    """For each name, how far all its words stand within a few words of the phrase. `words` are columns."""
+    padded = np.pad(likeness, ((0, max(config.CLOSE_WORDS - len(likeness), 0)), (0, 0)))
+    by_window = sliding_window_view(padded, config.CLOSE_WORDS, axis=0).max(2)
+    starts, together = starts_of(sizes), np.zeros(len(sizes), np.float32)
+    for size in np.unique(sizes).tolist():
+        names = np.flatnonzero(sizes == size)
+        together[names] = by_window.take(words[starts[names] + np.arange(size)[:, None]], axis=1).min(1).max(0)
+    return together

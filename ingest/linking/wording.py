@@ -1,10 +1,12 @@
 """Words, stems and titles, in the one form in which labels and users' text are compared."""
 
 import re
+from functools import lru_cache
 
 from ingest.languages import english
 
 TOKEN = re.compile(r"\w+(?:&\w+)*[+#]*")
+_REMEMBERED_WORDS = 1 << 15
 _EMPTY_WORDS = {*english.FUNCTION_WORDS, *english.CONJUNCTIONS, *english.PREPOSITIONS, english.PLURAL_ENDING}
 
 
@@ -12,6 +14,7 @@ def tokens(text: str) -> list[str]:
     return TOKEN.findall(text)
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def fold(word: str) -> str:
     word = word.lower()
     is_plural = len(word) > 4 and word[-1] == english.PLURAL_ENDING and not word.endswith(english.FIELD_ENDING)
@@ -22,6 +25,7 @@ def content_words(text: str) -> list[str]:
     return [word for word in tokens(text.lower()) if word not in _EMPTY_WORDS]
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def long_stem(word: str) -> str:
     return fold(word)[:6]
 

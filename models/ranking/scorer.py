@@ -1,13 +1,9 @@
 """Joins the parts of ranking for one model and one state of the jobs."""
 
-import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property
-from math import ceil
-from typing import Any, NamedTuple
-
-from more_itertools import chunked
+from functools import cached_property
+from typing import NamedTuple
 
 from cypher.core.concepts import Concept
 from cypher.core.entities import NOWHERE, Person, Place
@@ -88,7 +84,7 @@ class Scorer:
     def rank(self, profiles: Sequence[Profile], k: int, allowed: Mask) -> list[Listed]:
         """The top `k` for each profile. An empty profile gets none."""
 
-        def rank_some(some: list[Profile]) -> list[Listed]:
+        def rank_some(some: Sequence[Profile]) -> list[Listed]:
             scored = self.score(some, allowed, max(config.POOL, k))
             scored.pool.valid[[not profile.items for profile in some]] = False
             return [
@@ -96,21 +92,4 @@ class Scorer:
                 for i, ranking in enumerate(self.lists(scored, k))
             ]
 
-        return [listed for some in _side_by_side(rank_some, profiles) for listed in some]
-
-
-def _side_by_side[T](work: Callable[[list[Profile]], T], profiles: Sequence[Profile]) -> list[T]:
-    """Share profiles among threads, each with one BLAS thread, which is faster than threads within each product."""
-    even_share = ceil(len(profiles) / (os.cpu_count() or 1))
-    shares = list(chunked(profiles, min(_LARGEST_SHARE, max(_SMALLEST_SHARE, even_share))))
-    if len(shares) < 2:
-        return list(map(work, shares))
-    with _thread_pools().limit(limits=1, user_api="blas"):
-        return list(in_threads(work, shares))
-
-
-@cache
-def _thread_pools() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController()
+        return in_threads(rank_some, profiles, least=_SMALLEST_SHARE, most=_LARGEST_SHARE)

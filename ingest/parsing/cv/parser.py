@@ -15,7 +15,7 @@ from ingest.parsing.cv.lines import Line, lines_of
 from ingest.parsing.cv.periods import Period
 from ingest.parsing.cv.phrases import may_link, phrases_in
 from ingest.parsing.cv.qualifications import find_education, find_languages
-from ingest.parsing.cv.screening import screen
+from ingest.parsing.cv.screening import Screened, screen
 from ingest.parsing.cv.sections import with_unknown_headings
 from ingest.parsing.cv.titles import LIKELY, find_title
 from ingest.parsing.segments import Segment
@@ -40,9 +40,14 @@ class ParsedCV:
     statements: list[Line] = field(default_factory=list)
 
 
-def parse_cv(text: str, lexicon: Lexicon, privacy: private.Privacy) -> ParsedCV:
-    lines = with_unknown_headings(lines_of(text, lexicon.is_one_skill), lexicon)
-    lines, breaks, wishes = screen(lines, lexicon, privacy)
+def parse_cvs(texts: Sequence[str], lexicon: Lexicon, privacy: private.Privacy) -> list[ParsedCV]:
+    """Several at once, since the encoder is faster on more sentences."""
+    cvs = [with_unknown_headings(lines_of(text, lexicon.is_one_skill), lexicon) for text in texts]
+    return [_parsed(screened, lexicon) for screened in screen(cvs, lexicon, privacy)]
+
+
+def _parsed(screened: Screened, lexicon: Lexicon) -> ParsedCV:
+    lines, breaks, wishes = screened
     entries = find_entries(lines, lexicon, breaks)
     cv = ParsedCV(facts=wishes)
     duties: list[list[str]] = [[] for _ in entries]

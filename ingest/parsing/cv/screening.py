@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+from more_itertools import take
+
 from cypher.core.facts import Fact
 from ingest.languages import english_cvs
 from ingest.parsing import redaction
@@ -31,19 +34,43 @@ class Screened(NamedTuple):
     wishes: list[Fact]
 
 
-def screen(lines: Sequence[Line], lexicon: Lexicon, privacy: private.Privacy) -> Screened:
+class _Split(NamedTuple):
+    """Each line's sentences, without wishes. The `doubtful` ones may be private, and come with their sections."""
+
+    lines: list[Line]
+    sentences: list[list[str]]
+    wishes: list[Fact]
+    doubtful: dict[str, str]
+
+
+def screen(cvs: Sequence[Sequence[Line]], lexicon: Lexicon, privacy: private.Privacy) -> list[Screened]:
     """What is private goes as if it had never been there."""
-    lines = _anonymous(lines, lexicon)
-    wishes: list[Fact] = []
-    sentences: list[list[str]] = []
+    split = [_split(_anonymous(lines, lexicon), lexicon) for lines in cvs]
+    vectors = iter(lexicon.encode([text for cv in split for text in cv.doubtful]))
+    screened = []
+    for cv in split:
+        texts = list(cv.doubtful)
+        listed = {text for text, section in cv.doubtful.items() if _names_skills(text, section, lexicon)}
+        unsafe = privacy.among(texts, np.array(take(len(texts), vectors)), listed) if texts else set()
+        screened.append(_without(unsafe, cv, lexicon))
+    return screened
+
+
+def _split(lines: list[Line], lexicon: Lexicon) -> _Split:
+    split = _Split(lines, [], [], {})
     for line in lines:
         found = [find_wishes(sentence, line.section, lexicon) for sentence in _sentences(line, lexicon)]
-        wishes += [fact for each in found for fact in each.facts]
-        sentences.append([each.rest for each in found if each.rest.strip()])
-    placed = [(text, line.section) for line, some in zip(lines, sentences, strict=True) for text in some]
-    unsafe = _private_among(placed, lexicon, privacy)
-    screened = Screened([], set(), _safe_wishes(wishes, lexicon))
-    for line, some in zip(lines, sentences, strict=True):
+        split.wishes.extend(fact for each in found for fact in each.facts)
+        split.sentences.append([each.rest for each in found if each.rest.strip()])
+        for text in split.sentences[-1]:
+            if not (_is_a_title(text, lexicon) or _is_a_qualification(text, line.section)):
+                split.doubtful[text] = line.section
+    return split
+
+
+def _without(unsafe: set[str], cv: _Split, lexicon: Lexicon) -> Screened:
+    screened = Screened([], set(), _safe_wishes(cv.wishes, lexicon))
+    for line, some in zip(cv.lines, cv.sentences, strict=True):
         safe = [text for text in some if text not in unsafe]
         if english_cvs.BREAK.match(RANGE.sub("", line.text)):
             if not POINT.search(line.text):  # its dates may stand in the next line
@@ -56,17 +83,6 @@ def screen(lines: Sequence[Line], lexicon: Lexicon, privacy: private.Privacy) ->
         elif safe:
             screened.lines.append(replace(line, text="\n".join(safe)))
     return screened
-
-
-def _private_among(placed: Sequence[tuple[str, str]], lexicon: Lexicon, privacy: private.Privacy) -> set[str]:
-    """`placed` are sentences, each with its section."""
-    doubtful = {
-        text: section
-        for text, section in placed
-        if not (_is_a_title(text, lexicon) or _is_a_qualification(text, section))
-    }
-    listed = {text for text, section in doubtful.items() if _names_skills(text, section, lexicon)}
-    return privacy.among(list(doubtful), lexicon.encode(list(doubtful)), listed) if doubtful else set()
 
 
 def _safe_wishes(wishes: Sequence[Fact], lexicon: Lexicon) -> list[Fact]:

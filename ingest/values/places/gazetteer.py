@@ -1,7 +1,8 @@
 """Looks names up in a SQLite file, which is built from GeoNames and ISO 3166 on first use."""
 
 import sqlite3
-from collections.abc import Iterable
+import threading
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
@@ -16,6 +17,7 @@ FILE = "gazetteer-2.sqlite"
 NEAREST_TOWN_KM = 15
 SUGGESTED_FROM = 20_000  # people
 _AREA = "kind, country, region, city, county, latitude, longitude, label, population, extent"
+_using = threading.Lock()
 
 
 @cache
@@ -29,6 +31,11 @@ def _database() -> sqlite3.Connection:
     return sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 
+def _rows(query: str, parameters: Sequence[object]) -> list[Any]:
+    with _using:  # threads that share a connection would share its statements, and read each other's rows
+        return _database().execute(query, parameters).fetchall()
+
+
 def _areas(rows: Iterable[Any]) -> tuple[Area, ...]:
     areas = []
     for kind, country, region, city, county, latitude, longitude, label, population, extent in rows:
@@ -40,7 +47,7 @@ def _areas(rows: Iterable[Any]) -> tuple[Area, ...]:
 @lru_cache(maxsize=1 << 14)
 def _look_up(key: str, is_code: bool) -> tuple[Area, ...]:
     query = f"SELECT {_AREA} FROM names JOIN areas ON id = area WHERE name = ? AND is_code = ? ORDER BY population DESC"
-    return _areas(_database().execute(query, (key, is_code)).fetchall())
+    return _areas(_rows(query, (key, is_code)))
 
 
 def named(key: str) -> tuple[Area, ...]:
@@ -67,7 +74,7 @@ def nearest_town(point: Point) -> Area | None:
     reach = NEAREST_TOWN_KM / KM_PER_DEGREE
     query = f"SELECT {_AREA} FROM areas WHERE latitude BETWEEN ? AND ? AND kind = ? AND abs(longitude - ?) < ?"
     bounds = (point.latitude - reach, point.latitude + reach, Kind.TOWN, point.longitude, 4 * reach)
-    towns = _areas(_database().execute(query, bounds).fetchall())
+    towns = _areas(_rows(query, bounds))
     nearest = min(towns, key=lambda town: km_between(town.place.point, point), default=None)
     return nearest if nearest and km_between(nearest.place.point, point) <= NEAREST_TOWN_KM else None
 
@@ -77,7 +84,7 @@ def spelt_like(key: str, country: str | None) -> Area | None:
     from rapidfuzz import fuzz, process
 
     query = "SELECT DISTINCT name FROM areas JOIN names ON id = area WHERE population >= ? AND ? IN (country, '')"
-    names = [name for (name,) in _database().execute(query, (SUGGESTED_FROM, country or "")).fetchall()]
+    names = [name for (name,) in _rows(query, (SUGGESTED_FROM, country or ""))]
     best = process.extractOne(key, names, scorer=fuzz.ratio, score_cutoff=80)
     return next((area for area in named(best[0]) if country in (None, area.place.country)), None) if best else None
 
@@ -86,5 +93,5 @@ def spelt_like(key: str, country: str | None) -> Area | None:
 def currency_of(country: str | None) -> str | None:
     if not country:
         return None
-    rows = _database().execute("SELECT currency FROM currencies WHERE country = ?", (country,)).fetchall()
+    rows = _rows("SELECT currency FROM currencies WHERE country = ?", (country,))
     return rows[0][0] if rows else None
