@@ -31,7 +31,7 @@ class Game:
         self.size, self.jobs = len(profile.items), len(jobs)
         self._shortlist, self._batch, self._rows = scorer.shortlist, Batch.of([profile]), np.array([jobs])
         whole = encode_people(scorer.model.embedder, self._batch)
-        self._voters = find_voters(scorer.jobs, self._shortlist.cells, whole, POSSIBLE_VOTERS)
+        (self._voters,) = find_voters(scorer.jobs, self._shortlist.cells, whole, POSSIBLE_VOTERS)
 
     def __call__(self, masks: NDArray[Any]) -> Doubles:
         """One row of fits for each row of `masks`, all in one batch."""

@@ -1,9 +1,10 @@
 """The published model and its indexes of jobs and people: local copies that catch up with the graph by revision."""
 
 import hashlib
+import math
 import threading
+import time
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 from cypher.core.audience import either, run_command
@@ -17,12 +18,14 @@ from cypher.store.loading import pin_encoder
 from cypher.store.records import read_ids, read_jobs, read_people
 from cypher.store.taxonomy import read_concepts
 from ingest.linking.encoder import choose_encoder
-from models.ranking.index import JobIndex, PeopleIndex
+from models.ranking.index import JobIndex
 from models.ranking.model import Model, can_serve
+from models.ranking.people import PeopleIndex
 from models.ranking.scorer import Scorer
 
 MODEL_FILE = "model"
-_INDEX_LAYOUT = 5
+_INDEX_LAYOUT = 6
+_SAVE_EVERY, _MOST_UNSAVED = 300, 100  # seconds, and records of one change. Other processes catch up by themselves
 
 
 def publish(graph: Graph, files: LocalFiles, lease: str, model: Model) -> str:
@@ -43,24 +46,32 @@ class _IndexCopy[IndexT: (JobIndex, PeopleIndex)]:
         self._load: Callable[[Bundle], IndexT] = load
         self._token = ""
         self._index: IndexT | None = None
+        self._saved_at = -math.inf
 
     def at(self, token: str, revision: int, update: Callable[[IndexT | None, list[str]], IndexT]) -> IndexT:
         """The index at `revision`. `update` adds the records with some ids to an index, or starts one with them."""
         index = self._index
         if token != self._token:
             saved = self._files.read(self._side, token)
-            index = self._load(saved) if saved else None
+            index, self._saved_at = self._load(saved) if saved else None, -math.inf
         if index and index.revision > revision:  # the database was restored from an older backup
             index = None
         if index is None or index.revision < revision:
             changed = read_ids(self._graph, self._side, since=index.revision if index else None)
-            if changed or index is None:
-                index = replace(update(index, changed), revision=revision)
+            updated = update(index, changed) if changed or index is None else index
+            is_due = index is None or time.monotonic() - self._saved_at > _SAVE_EVERY or len(changed) > _MOST_UNSAVED
+            is_changed, index = updated is not index, updated.at_revision(revision)
+            if is_changed and is_due:
                 self._files.write(self._side, token, index.to_bundle().to_bytes())
-            else:
-                index = replace(index, revision=revision)
+                self._saved_at = time.monotonic()
         self._token, self._index = token, index
         return index
+
+    def carry_over(self, old: str, new: str, change: Callable[[IndexT], IndexT]) -> None:
+        """If it holds the index of the token `old`, make that of `new` from it."""
+        if self._index and self._token == old:
+            self._token, self._index = new, change(self._index)
+            self._files.write(self._side, new, self._index.to_bundle().to_bytes())
 
 
 class Serving:
@@ -68,7 +79,8 @@ class Serving:
 
     def __init__(self, graph: Graph, files: LocalFiles) -> None:
         self._graph, self._files = graph, files
-        self._lock = threading.Lock()
+        self._lock, self._people_lock = threading.Lock(), threading.Lock()
+        self._erasures = 0  # that the index of people has followed
         self._current: tuple[State, Scorer] | None = None
         self._jobs = _IndexCopy(graph, files, "Job", JobIndex.from_bundle)
         self._people = _IndexCopy(graph, files, "User", PeopleIndex.from_bundle)
@@ -82,15 +94,22 @@ class Serving:
         return current[1]
 
     def people(self, model: Model) -> PeopleIndex:
-        """After an erasure it is built anew."""
+        """After an erasure its file is gone, and it is made again from the one in memory, or else from the graph."""
+
+        def token(erasures: int) -> str:
+            return fingerprint(_INDEX_LAYOUT, state.uuid, model.version, erasures)
 
         def update(index: PeopleIndex | None, ids: list[str]) -> PeopleIndex:
-            return (index or PeopleIndex.empty(model.embedder)).updated(model.embedder, read_people(self._graph, ids))
+            start = index or PeopleIndex.empty(model.embedder)
+            return start.updated(model.embedder, read_people(self._graph, ids))
 
-        with self._lock:
+        with self._people_lock:
             state = self._graph.state()
-            token = fingerprint(_INDEX_LAYOUT, state.uuid, model.version, state.erasures)
-            return self._people.at(token, state.revision, update)
+            if state.erasures != self._erasures:
+                old, new = token(self._erasures), token(state.erasures)
+                self._people.carry_over(old, new, lambda index: index.only(read_ids(self._graph, "User")))
+                self._erasures = state.erasures
+            return self._people.at(token(state.erasures), state.revision, update)
 
     def _catch_up(self, state: State) -> Scorer:
         model = self._model(state)

@@ -19,11 +19,11 @@ from cypher.store.rankings import Embedded, Ranked
 from cypher.store.records import read_people
 from models.ranking.items import Profile
 from models.ranking.lists import q_value
+from models.ranking.people import PeopleIndex
 from models.ranking.scorer import Scorer
-from models.ranking.tables import people_table
 
 STORED = 20
-BATCH = 1000
+BATCH = 2000
 VECTOR_BATCH = 2000
 RankBatches = Callable[[Scorer, Iterable[list[Person]], int, Filters], Iterable[list[Ranked]]]
 
@@ -66,28 +66,38 @@ def write_rankings(
     return len(ids)
 
 
-def write_embeddings(graph: Graph, scorer: Scorer, since: int = 0) -> None:
+def write_embeddings(graph: Graph, scorer: Scorer, people: PeopleIndex, since: int) -> None:
     """Write the vectors that are missing or out of date, which includes all from before the revision `since`."""
-    version = scorer.model.version
+    _write_due(graph, scorer, people, since, after=None)
+
+
+def write_new_embeddings(graph: Graph, scorer: Scorer) -> None:
+    """Only those of what has changed since vectors were last written, which is quick to find."""
+    _write_due(graph, scorer, None, since=0, after=rankings.embedded_up_to(graph, scorer.model.version))
+
+
+def _write_due(graph: Graph, scorer: Scorer, people: PeopleIndex | None, since: int, after: int | None) -> None:
+    version, taxonomy = scorer.model.version, graph.state().taxonomy
     for label in ("Job", "User", "Skill", "Occupation"):
-        revisions = rankings.unembedded(graph, label, version, since)
+        revisions = rankings.unembedded(graph, label, version, since, after)
         # A node that is newer than the index waits for the next run.
         due = {id_: revision for id_, revision in revisions.items() if revision <= scorer.jobs.revision}
-        write_behind(partial(rankings.write_embeddings, graph, label, version), _embedded(graph, scorer, label, due))
+        batches = _embedded(label, due, partial(_vectors, graph, scorer, people, label))
+        write_behind(partial(rankings.write_embeddings, graph, label, version), batches)
+    rankings.note_embedded(graph, version, taxonomy, scorer.jobs.revision)
 
 
-def _embedded(graph: Graph, scorer: Scorer, label: str, revisions: dict[str, int]) -> Iterator[list[Embedded]]:
+def _embedded(
+    label: str, revisions: dict[str, int], vectors_of: Callable[[list[str]], dict[str, Floats]]
+) -> Iterator[list[Embedded]]:
     batches = list(chunked(revisions, VECTOR_BATCH))
     for ids in progress(batches, f"Writing {label} vectors") if len(batches) > 1 else batches:
-        vectors = _vectors(graph, scorer, label, ids)
-        yield [Embedded(id_, v.tolist() if v.any() else None, revisions[id_]) for id_, v in vectors.items()]
+        yield [Embedded(id_, v.tolist() if v.any() else None, revisions[id_]) for id_, v in vectors_of(ids).items()]
 
 
-def _vectors(graph: Graph, scorer: Scorer, label: str, ids: list[str]) -> dict[str, Floats]:
-    embedder, jobs = scorer.model.embedder, scorer.jobs
-    if label == "Job":
-        return {id_: jobs.table.vectors[row] for id_ in ids if (row := jobs.row(id_)) is not None}
-    if label == "User":
-        people = list(read_people(graph, ids))
-        return dict(zip((person.id for person in people), people_table(embedder, people).vectors, strict=True))
-    return {id_: entry.vector for id_, entry in embedder.entries(ids).items()}
+def _vectors(graph: Graph, scorer: Scorer, people: PeopleIndex | None, label: str, ids: list[str]) -> dict[str, Floats]:
+    embedder, index = scorer.model.embedder, scorer.jobs if label == "Job" else people
+    if label not in ("Job", "User"):
+        return {id_: entry.vector for id_, entry in embedder.entries(ids).items()}
+    index = index or PeopleIndex.empty(embedder).updated(embedder, read_people(graph, ids))
+    return {id_: index.table.vectors[row] for id_ in ids if (row := index.row(id_)) is not None}

@@ -17,6 +17,11 @@ def fingerprint(*parts: object) -> str:
     return digest_of(repr(parts).encode())
 
 
+def number_for(value: object) -> int:
+    """A fingerprint that fits an array of integers."""
+    return int(fingerprint(value)[:15], 16)
+
+
 def shuffled(ids: Iterable[str]) -> list[str]:
     """A fixed order that looks random."""
     return sorted(ids, key=lambda id_: (zlib.crc32(id_.encode()), id_))

@@ -40,6 +40,12 @@ def top_columns(scores: NDArray[Any], count: int) -> Integers:
     return np.argpartition(scores, -count, axis=1)[:, -count:]
 
 
+def in_each_row[T: np.generic](table: NDArray[T], columns: Integers) -> NDArray[T]:
+    """Each row's own columns, as `take_along_axis` gives them, but several times as fast."""
+    firsts = np.arange(len(table)) * table.shape[1]
+    return np.asarray(table.take(columns + firsts.reshape(-1, *[1] * (columns.ndim - 1))))
+
+
 def starts_of(sizes: Integers) -> Integers:
     """Where each of some spans starts, if they follow one another."""
     starts: Integers = np.cumsum(sizes) - sizes

@@ -13,6 +13,15 @@ _STATUS = f"CASE WHEN u.status IN {list(STATUSES)} THEN u.status ELSE '{ACTIVE}'
 _ROLES = "COLLECT { MATCH (u)-[r:held_role]->() RETURN r.title ORDER BY r.position }"
 _OCCUPATIONS = "COLLECT { MATCH (u)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC }"
 _WORDS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants|holds]->(n) | coalesce(r.title, n.label)]"
+# Far quicker than reading everyone's roles, since people share those nodes.
+_MAY_HAVE_THE_WORD = """
+WITH toLower($words[0]) AS word CALL (word) {
+  MATCH (u:User) WHERE toLower(toString(u.id)) CONTAINS word OR toLower(toString(u.location)) CONTAINS word RETURN u
+  UNION
+  MATCH (n:Role|Occupation|Requirement) WHERE toLower(toString(n.label)) CONTAINS word
+  WITH DISTINCT n MATCH (n)<-[:held_role|has_occupation|wants|holds]-(u:User) RETURN u
+}
+"""
 _CLIENT = f"u.id, {_STATUS}, u.counsellor, toString(date(u.added)), ({_ROLES} + {_OCCUPATIONS})[0], u.location"
 
 
@@ -36,6 +45,8 @@ def counsellors_of(graph: Graph, users: Sequence[str]) -> dict[str, str | None]:
 
 def _matching(search: Search) -> str:
     query = f"MATCH (u:User {'{counsellor: $counsellor}' if search.counsellor else ''}) "
+    if search.words and not search.counsellor:
+        query = f"{_MAY_HAVE_THE_WORD} WITH u "
     if search.status:
         query += f"WHERE {_STATUS} = $status "
     if search.words:

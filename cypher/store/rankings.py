@@ -101,18 +101,34 @@ def someone_ranked(graph: Graph) -> str | None:
     return next(iter(graph.column("MATCH (u:User) WHERE size(u.recommended_jobs) > 0 RETURN u.id LIMIT 1")), None)
 
 
-def unembedded(graph: Graph, label: str, version: str, since: int) -> dict[str, int]:
+def unembedded(graph: Graph, label: str, version: str, since: int, after: int | None) -> dict[str, int]:
     """Nodes whose vector is missing or older than the model, their last change or the revision `since`.
 
-    Each comes with the revision that its new vector will stand for.
+    Each comes with the revision that its new vector will stand for. With `after`, it looks only at people and jobs
+    that changed after that revision, and at the concepts that records brought.
     """
+    among = "n.revision > $after" if label in ("User", "Job") else "n.origin IN ['record', 'tool']"
     query = f"""
-        MATCH (n:{label}) WITH n, CASE WHEN n.revision > $since THEN n.revision ELSE $since END AS revision
+        MATCH (n:{label}) {"" if after is None else f"WHERE {among}"}
+        WITH n, CASE WHEN n.revision > $since THEN n.revision ELSE $since END AS revision
         WHERE NOT coalesce(n.embedded_for, '') STARTS WITH $version
           OR toInteger(substring(n.embedded_for, size($version))) < revision
         RETURN n.id, revision
     """
-    return dict(sorted((id_, revision) for id_, revision in graph.read(query, version=version, since=since)))
+    rows = graph.read(query, version=version, since=since, after=after)
+    return dict(sorted((id_, revision) for id_, revision in rows))
+
+
+def note_embedded(graph: Graph, version: str, taxonomy: str, revision: int) -> None:
+    """All vectors have been written for this model and this taxonomy, up to that revision."""
+    query = "MATCH (g:CareerKG) SET g.embedded_for = $token, g.embedded_up_to = $revision"
+    graph.write_exclusively(query, token=version + taxonomy, revision=revision)
+
+
+def embedded_up_to(graph: Graph, version: str) -> int | None:
+    """None if the model or the taxonomy has changed since."""
+    query = "MATCH (g:CareerKG) WHERE g.embedded_for = $version + coalesce(g.taxonomy, '') RETURN g.embedded_up_to"
+    return next(iter(graph.column(query, version=version)), None)
 
 
 def write_embeddings(graph: Graph, label: str, version: str, vectors: Sequence[Embedded]) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from cypher.core.entities import EDUCATION, HOURS, LEVELS, Job, Person, Requirement
 from cypher.core.facts import MOST_YEARS, YES, value_of
@@ -175,6 +175,16 @@ class Check:
     kind: str
     reads: tuple[str, ...]
     judge: Callable[[Ask, Applicant], Outcome]
+
+    def known_of(self, person: Applicant) -> list[Any]:
+        """The fields that it reads, as JSON can hold them."""
+        values = (getattr(person, name) for name in self.reads)
+        return [sorted(value) if isinstance(value, frozenset) else value for value in values]
+
+    def applicant_from(self, known: Sequence[Any]) -> Applicant:
+        """With only those fields."""
+        values: Iterable[Any] = (frozenset(value) if isinstance(value, list) else value for value in known)
+        return Applicant(**dict(zip(self.reads, values, strict=True)))
 
     def outcomes(self, asks: Sequence[Ask], person: Applicant) -> list[Outcome]:
         """Where a job names several, of which any would do, the best outcome stands for all."""

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from cypher.core.vectors import TINY, Doubles, Floats, Integers, Mask, batched_product, starts_of
 from models.ranking import config
-from models.ranking.checks import CHECKS
 from models.ranking.doubts import pays_too_little
 from models.ranking.goals import goal_met
 from models.ranking.index import JobIndex
@@ -78,17 +77,23 @@ class Comparison:
         table, entries = self.jobs.table, self.jobs.entries(self.rows.ravel())
         sizes, wanted = table.sizes[self.rows], table.skills.take(entries)
         if self.masks is None:
-            by_profile = np.split(wanted, np.cumsum(sizes.sum(1))[:-1])
-            are_covered = np.concatenate(
-                list(map(_covered, (each.items for each in self.batch.profiles), by_profile, strict=True))
-            )
+            covered = self._covered([profile.items for profile in self.batch.profiles])
+            are_covered = covered.take(wanted + np.repeat(np.arange(len(covered)) * covered.shape[1], sizes.sum(1)))
         else:
-            by_item = [_covered([item], wanted) for item in self.batch.profiles[0].items]
-            are_covered = self.masks @ np.array(by_item, float) > 0
+            are_covered = self.masks @ self._covered([[item] for item in self.batch.profiles[0].items])[:, wanted] > 0
         shares = np.atleast_2d(are_covered * table.shares.take(entries))
         starts = starts_of(sizes.ravel())
         sums = np.add.reduceat(np.pad(shares, ((0, 0), (0, 1))), starts, axis=1, dtype=float) * (sizes.ravel() > 0)
         return np.reshape(sums, (len(self._kept(SKILL)), sizes.shape[1]))
+
+    def _covered(self, sets: Sequence[Sequence[Item]]) -> Mask:
+        """Sets of items by the rows of skills. The last column is for those that no job can name."""
+        covered = np.zeros((len(sets), self.jobs.skill_count + 1), bool)
+        held = [np.array([item.row for item in items if item.kind == SKILL], np.int32) for items in sets]
+        rows = [np.concatenate([own, *(item.covers for item in items)]) for own, items in zip(held, sets, strict=True)]
+        owners = np.repeat(np.arange(len(sets)), list(map(len, rows)))
+        covered[owners, np.concatenate(rows).clip(max=self.jobs.skill_count)] = True
+        return covered
 
     @cached_property
     def same_occupation(self) -> Values:
@@ -238,25 +243,16 @@ class Comparison:
     @cached_property
     def doubts(self) -> Floats:
         """Of shape (profiles, jobs, checks)."""
-        doubts = np.zeros((*self.rows.shape, len(CHECKS)), np.float32)
-        for own, is_new, (profile, rows) in zip(doubts, self.is_new_work, self._each(), strict=True):
-            own[:] = doubts_of(self.jobs, profile, rows, is_new)
-        return doubts
+        applicants = [profile.applicant for profile in self.batch.profiles]
+        return self.jobs.doubts.of(applicants, self.rows, self.is_new_work)
 
     @cached_property
     def low_pay(self) -> Values:
-        return np.array([pays_too_little(self.jobs.table, rows, profile.pay) for profile, rows in self._each()])
+        return pays_too_little(self.jobs.table, self.rows, [profile.pay for profile in self.batch.profiles])
 
 
 def is_liked(item: Item) -> bool:
     return item.kind == FEEDBACK and item.weight > 0
-
-
-def doubts_of(jobs: JobIndex, profile: Profile, rows: Integers, is_new: Mask) -> Floats:
-    doubts = jobs.doubts.of(profile.applicant, rows)
-    if is_new.any():
-        doubts[is_new] = jobs.doubts.of(profile.applicant.starting_anew(), rows[is_new])
-    return doubts
 
 
 def _summed(weights: Doubles, values: Values) -> Values:
@@ -268,8 +264,3 @@ def _summed(weights: Doubles, values: Values) -> Values:
 
 def _most(kept: Doubles, values: Values) -> Values:
     return np.asarray((kept[..., None] * values).max(1, initial=0))
-
-
-def _covered(items: Sequence[Item], skills: NDArray[np.int32]) -> Mask:
-    held = [item.row for item in items if item.kind == SKILL]
-    return np.isin(skills, np.concatenate([np.array(held, np.int32), *(item.covers for item in items)]), kind="table")

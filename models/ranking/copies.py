@@ -1,6 +1,6 @@
 """Jobs that are the same advert take one place in a list."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 
 import numpy as np
@@ -11,7 +11,7 @@ from models.ranking import config
 from models.ranking.nearness import Centre, Nearness
 from models.ranking.tables import JobTable
 
-_REMEMBERED_FILTERS, _REMEMBERED_HOMES = 4, 512
+_REMEMBERED_FILTERS, _REMEMBERED_HOMES = 4, 2048
 _Bits = NDArray[np.uint8]
 
 
@@ -31,30 +31,25 @@ class Copies:
         start, end = np.searchsorted(self._adverts, [advert, advert + 1])
         return self._rows[start:end].tolist() or [row]
 
-    def passed_over(self, allowed: Mask) -> Callable[[Centre], Mask | None]:
-        """For a home, all but one allowed copy of each advert. Many people share a town, so it is remembered."""
+    def passed_over(self, allowed: Mask) -> Callable[[Sequence[Centre]], Mask]:
+        """Homes by jobs: all but one allowed copy of each advert. Many people share a town, so it is remembered."""
         packed = self._by_home(np.packbits(allowed).tobytes())
+        return lambda homes: np.unpackbits(list(map(packed, homes)), axis=1, count=len(allowed)).view(bool)
 
-        def unpacked(home: Centre) -> Mask | None:
-            bits = packed(home)
-            return None if bits is None else np.unpackbits(bits, count=len(allowed)).view(bool)
-
-        return unpacked
-
-    def _for_homes(self, packed: bytes) -> Callable[[Centre], _Bits | None]:
+    def _for_homes(self, packed: bytes) -> Callable[[Centre], _Bits]:
         allowed = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(self._table.adverts)).view(bool)
         return lru_cache(_REMEMBERED_HOMES)(partial(self._hidden, allowed))
 
-    def _hidden(self, allowed: Mask, home: Centre) -> _Bits | None:
+    def _hidden(self, allowed: Mask, home: Centre) -> _Bits:
         """The copy that stays is one that anyone may apply for, the nearest, and then the newest."""
         rows: Integers = self._rows[allowed[self._rows]]
+        hidden = np.zeros(len(allowed), bool)
         if not len(rows):
-            return None
+            return np.packbits(hidden)
         adverts = self._table.adverts[rows]
         sizes = np.diff(np.flatnonzero(np.r_[True, adverts[1:] != adverts[:-1], True]))
         cost = self._nearness.travel(home, rows) + 2 * config.UNKNOWN_KM * self._table.restricted[rows]
         best = np.flatnonzero(cost == np.repeat(np.minimum.reduceat(cost, starts_of(sizes)), sizes))
-        hidden = np.zeros(len(allowed), bool)
         hidden[rows] = True
         hidden[rows[best[np.searchsorted(best, starts_of(sizes))]]] = False
         return np.packbits(hidden)

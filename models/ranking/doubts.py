@@ -1,46 +1,55 @@
 """The checks of many jobs at once. Jobs ask for few distinct things, and each is judged once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 
 import numpy as np
 import orjson
 
-from cypher.core.entities import Job, Pay
-from cypher.core.vectors import Floats, Integers
-from models.ranking.checks import CHECKS, Applicant, Ask, asks_of
+from cypher.core.entities import Pay
+from cypher.core.vectors import Floats, Integers, Mask, in_each_row
+from models.ranking.checks import CHECKS, Applicant, Ask, Check
 from models.ranking.facets import Facets, currency_code
 
 _REMEMBERED = 4096  # outcomes of one check for one kind of person
-Asked = list[dict[str, int]]  # for each check, a number for each distinct list of asks, by its JSON
+Numbered = list[dict[str, int]]  # for each check, a number for each distinct value, by its JSON
 
 
-def nothing_asked() -> Asked:
+def nothing_numbered() -> Numbered:
     return [{} for _ in CHECKS]
 
 
-def ask_numbers(jobs: Sequence[Job], asked: Asked) -> Integers:
-    """Jobs by checks. `asked` grows."""
-
-    def number(known: dict[str, int], asks: list[Ask]) -> int:
-        return known.setdefault(orjson.dumps(asks, default=list).decode(), len(known))
-
+def numbers_of[T](records: Sequence[T], value: Callable[[T, Check], object], numbered: Numbered) -> Integers:
+    """Records by checks. `numbered` grows."""
     columns = [
-        [number(known, asks_of(job, check.kind)) for job in jobs] for check, known in zip(CHECKS, asked, strict=True)
+        [known.setdefault(orjson.dumps(value(each, check), default=list).decode(), len(known)) for each in records]
+        for check, known in zip(CHECKS, numbered, strict=True)
     ]
     return np.array(columns, np.int64).T
 
 
+def doubt_of(check: Check, asks: Sequence[Ask], person: Applicant) -> float:
+    return max((outcome.doubt for outcome in check.outcomes(asks, person)), default=0)
+
+
 class Doubts:
-    def __init__(self, numbers: Integers, asked: Asked) -> None:
+    def __init__(self, numbers: Integers, asked: Numbered) -> None:
+        self._numbers = numbers
         self._places = numbers + np.cumsum([0, *map(len, asked[:-1])])  # among the outcomes of all checks
         self._asks = [[[Ask(*ask) for ask in orjson.loads(text)] for text in known] for known in asked]
         self._of_one = lru_cache(_REMEMBERED)(self._judge)
         self._of_all = lru_cache(_REMEMBERED // len(CHECKS))(self._judge_all)
 
-    def of(self, person: Applicant, rows: Integers) -> Floats:
-        """Jobs by checks."""
-        return np.asarray(self._of_all(person).take(self._places.take(rows, axis=0)))
+    def of(self, people: Sequence[Applicant], rows: Integers, is_new: Mask) -> Floats:
+        """People by their `rows` of jobs by checks. `is_new` marks the work in which they would start anew."""
+        doubts = in_each_row(np.array(list(map(self._of_all, people))), self._places.take(rows, axis=0))
+        for i in np.flatnonzero(is_new.any(1)).tolist():
+            doubts[i, is_new[i]] = self._of_all(people[i].starting_anew())[self._places[rows[i, is_new[i]]]]
+        return doubts
+
+    def asks_at(self, row: int) -> list[list[Ask]]:
+        """One job's, for each check."""
+        return [known[number] for known, number in zip(self._asks, self._numbers[row].tolist(), strict=True)]
 
     def asked_for(self, kind: str) -> frozenset[str]:
         """Every value of this kind that any job requires."""
@@ -48,19 +57,19 @@ class Doubts:
         return frozenset(ask.value for asks in lists for ask in asks)
 
     def _judge_all(self, person: Applicant) -> Floats:
-        known = (Applicant(**{name: getattr(person, name) for name in check.reads}) for check in CHECKS)
+        known = (check.applicant_from(check.known_of(person)) for check in CHECKS)
         return np.concatenate([self._of_one(column, own) for column, own in enumerate(known)])
 
     def _judge(self, column: int, person: Applicant) -> Floats:
-        outcomes = (CHECKS[column].outcomes(asks, person) for asks in self._asks[column])
-        return np.array([max((each.doubt for each in some), default=0) for some in outcomes], np.float32)
+        return np.array([doubt_of(CHECKS[column], asks, person) for asks in self._asks[column]], np.float32)
 
 
-def pays_too_little(jobs: Facets, rows: Integers, wanted: Pay) -> Floats:
-    """1 where the top of a job's pay is below the least that the person asks. Pay that cannot be compared is 0."""
-    least = wanted.per_year(wanted.low or wanted.high)
-    if not least:
-        return np.zeros(len(rows), np.float32)
-    offered = jobs.yearly[rows]
-    is_comparable = (offered > 0) & (jobs.currency[rows] == currency_code(wanted.currency))
-    return np.asarray(is_comparable & (offered < least), np.float32)
+def pays_too_little(jobs: Facets, rows: Integers, wanted: Sequence[Pay]) -> Floats:
+    """People by their `rows`: 1 where the top of a job's pay is comparable, and below the least that they ask."""
+    too_little = np.zeros(rows.shape, np.float32)
+    for i, pay in enumerate(wanted):
+        if least := pay.per_year(pay.low or pay.high):
+            offered = jobs.yearly[rows[i]]
+            is_comparable = (offered > 0) & (jobs.currency[rows[i]] == currency_code(pay.currency))
+            too_little[i] = is_comparable & (offered < least)
+    return too_little

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cypher.core.entities import EMPLOYMENT_TYPES, Entity, Job, Person
+from cypher.core.hashing import number_for
 from cypher.core.vectors import Doubles, Integers, Mask, spans, starts_of
 from models.ranking.sites import Sites, sites_of
 
@@ -16,9 +18,10 @@ from models.ranking.sites import Sites, sites_of
 class Facets:
     """One row for each person or job. Zero is unknown, except in `remote`, where -1 is.
 
-    The other `site_` arrays hold the sites of all rows one after another, and `site_counts` says how many each has.
+    The sites of all rows stand one after another, and `site_counts` says how many each has.
     """
 
+    site_sets: Integers  # the same for rows with the same sites
     site_counts: Integers
     site_areas: Integers
     site_directions: Doubles
@@ -54,11 +57,15 @@ def type_bits(types: Iterable[str]) -> int:
     return sum(1 << EMPLOYMENT_TYPES.index(name) for name in set(types) if name in EMPLOYMENT_TYPES)
 
 
+_set_number = lru_cache(1 << 14)(number_for)
+
+
 def facets_of(entities: Sequence[Entity]) -> Facets:
     rows = [entity.conditions for entity in entities]
     own_sites = [sites_of(row) for row in rows]
     sites = Sites.of([site for own in own_sites for site in own])
     return Facets(
+        site_sets=np.array([_set_number(tuple(own)) for own in own_sites], np.int64),
         site_counts=np.array([len(own) for own in own_sites], np.int64),
         site_areas=sites.areas,
         site_directions=sites.directions,

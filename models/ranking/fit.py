@@ -41,4 +41,5 @@ class Fit:
 
     def __call__(self, values: Floats) -> Floats:
         """`values` are those of `features`, in that order."""
-        return np.asarray(values @ np.array(list(map(self.weight, self.features))), np.float32)
+        weights = np.array(list(map(self.weight, self.features)))
+        return np.asarray(np.einsum("...f,f->...", values, weights), np.float32)

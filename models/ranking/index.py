@@ -1,5 +1,6 @@
-"""All jobs, or all people, as a table sorted by id."""
+"""Tables that are sorted by id, and that of all jobs."""
 
+import copy
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,18 +11,18 @@ import numpy as np
 from more_itertools import chunked
 from numpy.typing import NDArray
 
-from cypher.core.entities import NOWHERE, Job, Person
+from cypher.core.entities import NOWHERE, Job
 from cypher.core.local_files import Bundle, fields_of
 from cypher.core.vectors import Floats, Integers, spans, starts_of
 from models.ranking.copies import Copies
-from models.ranking.doubts import Asked, Doubts, nothing_asked
+from models.ranking.doubts import Doubts, Numbered, nothing_numbered
 from models.ranking.embedder import Embedder
 from models.ranking.facets import Facets
 from models.ranking.nearness import Nearness
 from models.ranking.refusals import Refusals
-from models.ranking.tables import JobTable, PeopleTable, job_table, people_table
+from models.ranking.tables import JobTable, job_table
 
-_BATCH = 1000
+BATCH = 1000
 # Columns that hold several entries for a row, and the column that says how many.
 _COUNTED_BY = {
     **dict.fromkeys(("skills", "shares"), "sizes"),
@@ -41,30 +42,15 @@ class Index:
         row = bisect_left(self.ids, id_)
         return row if row < len(self.ids) and self.ids[row] == id_ else None
 
+    def rows_of(self, ids: Iterable[str]) -> Integers:
+        """Of those that it has."""
+        return np.array([row for row in map(self.row, ids) if row is not None], np.int64)
 
-@dataclass(frozen=True, kw_only=True)
-class PeopleIndex(Index):
-    table: PeopleTable
-
-    @classmethod
-    def empty(cls, embedder: Embedder) -> Self:
-        return cls(ids=[], table=people_table(embedder, []))
-
-    @classmethod
-    def from_bundle(cls, bundle: Bundle) -> Self:
-        return cls(**bundle.document, table=PeopleTable(**bundle.arrays))
-
-    def to_bundle(self) -> Bundle:
-        return Bundle({"ids": self.ids, "revision": self.revision}, fields_of(self.table))
-
-    def updated(self, embedder: Embedder, people: Iterable[Person]) -> Self:
-        """With these added, or replacing those of the same id."""
-        ids, tables = list(self.ids), [self.table]
-        for batch in chunked(people, _BATCH):
-            ids += [person.id for person in batch]
-            tables.append(people_table(embedder, batch))
-        ids, order = _latest(ids)
-        return replace(self, ids=ids, table=_joined(tables, order))
+    def at_revision(self, revision: int) -> Self:
+        """Unlike `replace`, this keeps what has been worked out from the table."""
+        same = copy.copy(self)
+        object.__setattr__(same, "revision", revision)
+        return same
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,11 +59,11 @@ class JobIndex(Index):
 
     table: JobTable
     late: dict[str, int] = field(default_factory=dict)
-    asked: Asked = field(default_factory=nothing_asked)
+    asked: Numbered = field(default_factory=nothing_numbered)
 
     @classmethod
     def of(cls, embedder: Embedder, cells: Floats, jobs: Iterable[Job] = ()) -> Self:
-        return cls(ids=[], table=job_table(embedder, cells, [], {}, nothing_asked())).updated(embedder, cells, jobs)
+        return cls(ids=[], table=job_table(embedder, cells, [], {}, nothing_numbered())).updated(embedder, cells, jobs)
 
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> Self:
@@ -90,13 +76,13 @@ class JobIndex(Index):
 
     def updated(self, embedder: Embedder, cells: Floats, jobs: Iterable[Job]) -> Self:
         """With these added, or replacing those of the same id."""
-        ids, tables, late = list(self.ids), [self.table], dict(self.late)
+        ids, tables, late = [], [self.table], dict(self.late)
         asked = [dict(known) for known in self.asked]
-        for batch in chunked(jobs, _BATCH):
+        for batch in chunked(jobs, BATCH):
             ids += [job.id for job in batch]
             tables.append(job_table(embedder, cells, batch, late, asked))
-        ids, order = _latest(ids)
-        return replace(self, ids=ids, table=_joined(tables, order), late=late, asked=asked)
+        ids, order = merged_ids(self.ids, ids)
+        return replace(self, ids=ids, table=joined(tables, order), late=late, asked=asked)
 
     def everything(self) -> NDArray[np.bool_]:
         """A mask that allows every job."""
@@ -118,6 +104,11 @@ class JobIndex(Index):
         return starts_of(self.table.sizes)
 
     @cached_property
+    def skill_count(self) -> int:
+        """One more than the last row of a skill that any job names."""
+        return int(self.table.skills.max(initial=-1)) + 1
+
+    @cached_property
     def by_cell(self) -> Integers:
         return np.argsort(self.table.cells.astype(np.uint16), kind="stable")
 
@@ -137,28 +128,35 @@ class JobIndex(Index):
     def voters(self) -> NDArray[np.bool_]:
         """One copy of each advert, whether or not it is open, so that no filter changes a vote."""
         voters = np.asarray(self.table.vectors.any(1))
-        copies = self.copies.passed_over(voters)(NOWHERE)
-        return voters if copies is None else voters & ~copies
+        return np.asarray(voters & ~self.copies.passed_over(voters)([NOWHERE])[0])
 
     @cached_property
     def copies(self) -> Copies:
         return Copies(self.table, self.nearness)
 
 
-def _latest(ids: Sequence[str]) -> tuple[list[str], Integers]:
-    """The distinct ids in order, and the last place at which each stands."""
-    places = {id_: place for place, id_ in enumerate(ids)}
-    distinct = sorted(places)
-    return distinct, np.array([places[id_] for id_ in distinct], np.int64)
+def merged_ids(old: Sequence[str], new: Sequence[str]) -> tuple[list[str], Integers]:
+    """The distinct ids in order, and the last place at which each stands in both. The old are in order already."""
+    places = {id_: place for place, id_ in enumerate(new, len(old))}
+    order, added, spots = np.arange(len(old)), [], []
+    for id_ in sorted(places):
+        spot = bisect_left(old, id_)
+        if spot < len(old) and old[spot] == id_:
+            order[spot] = places[id_]
+        else:
+            added.append(id_)
+            spots.append(spot)
+    return sorted([*old, *added]), np.insert(order, spots, [places[id_] for id_ in added])
 
 
-def _joined[T: Facets](tables: Sequence[T], rows: Integers) -> T:
+def joined[T: Facets](tables: Sequence[T], rows: Integers) -> T:
     """These rows of the tables, as if they were one."""
     parts = [fields_of(table) for table in tables]
-    columns: dict[str, Any] = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    counts = columns.keys() & _COUNTED_BY.values()
-    entries = {name: spans(starts_of(columns[name])[rows], columns[name][rows]) for name in counts}
-    taken = {
-        name: column[entries[_COUNTED_BY[name]] if name in _COUNTED_BY else rows] for name, column in columns.items()
-    }
+
+    def column(name: str) -> Any:
+        return np.concatenate([part[name] for part in parts]) if parts[1:] else parts[0][name]
+
+    counts = {name: column(name) for name in parts[0].keys() & _COUNTED_BY.values()}
+    entries = {name: spans(starts_of(sizes)[rows], sizes[rows]) for name, sizes in counts.items()}
+    taken = {name: column(name)[entries[_COUNTED_BY[name]] if name in _COUNTED_BY else rows] for name in parts[0]}
     return type(tables[0])(**taken)

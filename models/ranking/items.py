@@ -51,7 +51,14 @@ class Profile:
     pay: Pay = field(default_factory=Pay)
 
     def of_kind(self, kind: int) -> list[Item]:
-        return [item for item in self.items if item.kind == kind]
+        return self._by_kind[kind]
+
+    @cached_property
+    def _by_kind(self) -> list[list[Item]]:
+        kinds: list[list[Item]] = [[] for _ in KINDS]
+        for item in self.items:
+            kinds[item.kind].append(item)
+        return kinds
 
     @property
     def skill_rows(self) -> list[int]:
@@ -155,14 +162,17 @@ def _role_weight(link: Link) -> float:
     return config.ROLE_WEIGHT * link.recency**config.ROLE_RECENCY_POWER if link.evidence else 1.0
 
 
-def wanted_titles(embedder: Embedder, profile: Profile) -> Floats:
-    """In the model's space: the person's roles as one, at most of length one, and then each goal."""
-    roles = [item.work for item in profile.items if item.kind == OCCUPATION and item.work is not None]
-    past = NO_VECTOR
-    if roles:
-        summed = np.sum(roles, axis=0)
-        past = embedder.text.project(unit(summed)) * min(np.linalg.norm(summed), np.float32(1))
-    return np.array([past, *(goal.vector for goal in profile.of_kind(GOAL))])
+def wanted_titles(embedder: Embedder, profiles: Sequence[Profile]) -> tuple[Floats, Floats]:
+    """In the model's space: each person's roles as one, at most of length one, and the sum of their goals."""
+    roles = np.zeros((len(profiles), len(embedder.text.mean)), np.float32)
+    goals = np.zeros((len(profiles), DIMENSION), np.float32)
+    for own_roles, own_goals, profile in zip(roles, goals, profiles, strict=True):
+        for item in profile.of_kind(OCCUPATION):
+            own_roles += item.work if item.work is not None else 0
+        for item in profile.of_kind(GOAL):
+            own_goals += item.vector
+    lengths = np.minimum(np.linalg.norm(roles, axis=1, keepdims=True), np.float32(1))
+    return embedder.text.project(unit(roles)) * lengths, goals
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from cypher.core.vectors import Floats, Integers
 from models.ranking import config
-from models.ranking.candidates import Pool
 from models.ranking.index import JobIndex
+from models.ranking.search import Pool
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,13 @@
 """How near jobs are to a person's home, worked out once for each distinct set of sites."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Sequence
+from functools import lru_cache, reduce
 
 import numpy as np
 
 from cypher.core.entities import Place
 from cypher.core.geography import km_between_directions, km_to_each
-from cypher.core.vectors import Floats, Integers, Mask, starts_of, top_columns
+from cypher.core.vectors import Floats, Integers, Mask, in_each_row, starts_of, top_columns
 from models.ranking import config
 from models.ranking.sites import Distances, area_codes, distances
 from models.ranking.tables import JobTable
@@ -23,18 +23,17 @@ class Nearness:
         _, first, self._set_of_job = np.unique(table.site_sets, return_index=True, return_inverse=True)
         self._sites = table.sites_at(first)
         self._starts = starts_of(table.site_counts[first])
-        self._from_home = lru_cache(_REMEMBERED_PLACES)(self._measure_from_home)
+        self.to_each_set = lru_cache(_REMEMBERED_PLACES)(self._measure_from_home)
         self._from_job = lru_cache(_REMEMBERED_PLACES)(self._measure_from_job)
-        self.around = lru_cache(_REMEMBERED_PLACES)(self._around)
+        self._around_one = lru_cache(_REMEMBERED_PLACES)(self._around)
 
     def from_home(self, home: Place, rows: Integers) -> Distances:
-        sets = self._set_of_job.take(rows)
-        return Distances._make(values.take(sets) for values in self._from_home(home))
+        sets = self._set_of_job[rows]
+        return Distances._make([values[sets] for values in self.to_each_set(home)])
 
-    def scores(self, home: Place, score: Callable[[Distances], Floats]) -> Callable[[Integers], Floats]:
-        """For any rows, a score of their distances, which is worked out once."""
-        by_set = score(self._from_home(home))
-        return lambda rows: by_set.take(self._set_of_job.take(rows))
+    def for_rows(self, by_set: Floats, rows: Integers) -> Floats:
+        """From people by sets of sites, to people by their `rows` of jobs."""
+        return in_each_row(by_set, self._set_of_job.take(rows))
 
     def from_job(self, job: int, rows: Integers) -> Floats:
         """Kilometres from its first site, or infinity."""
@@ -42,18 +41,20 @@ class Nearness:
 
     def within(self, home: Place, km: float) -> Mask:
         """No job is, from a home that is no town."""
-        return np.asarray(self._from_home(home).are_within(km).take(self._set_of_job) & bool(home.point))
+        return np.asarray(self.to_each_set(home).are_within(km).take(self._set_of_job) & bool(home.point))
 
     def travel(self, centre: Centre, rows: Integers) -> Floats:
         if isinstance(centre, Place):
-            return self.from_home(centre, rows).travel
+            return self.to_each_set(centre).travel.take(self._set_of_job.take(rows))
         return np.minimum(self.from_job(centre, rows), np.float32(config.UNKNOWN_KM))
 
+    def around(self, centres: Sequence[Centre]) -> Integers:
+        """The jobs that are nearest to any of them."""
+        return reduce(np.union1d, map(self._around_one, centres))
+
     def _around(self, centre: Centre) -> Integers:
-        """The jobs that are nearest."""
         km = self.travel(centre, np.arange(len(self._set_of_job)))
-        nearest: Integers = top_columns(-km[None], config.LOOK_AROUND)[0].copy()
-        return nearest
+        return np.asarray(np.sort(top_columns(-km[None], config.LOOK_AROUND)[0]))
 
     def _measure_from_home(self, home: Place) -> Distances:
         sites = self._sites

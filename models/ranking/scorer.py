@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
+
+import numpy as np
 
 from cypher.core.concepts import Concept
 from cypher.core.entities import NOWHERE, Person, Place
@@ -12,18 +14,17 @@ from cypher.core.threads import in_threads
 from cypher.core.vectors import Floats, Integers, Mask
 from cypher.store.rankings import Verdict
 from models.ranking import config
-from models.ranking.candidates import Pool
 from models.ranking.eligibility import eligible
 from models.ranking.index import JobIndex
-from models.ranking.items import Profile
+from models.ranking.items import OCCUPATION, Profile
 from models.ranking.lists import Ranking, build_lists
 from models.ranking.model import Model
 from models.ranking.profiles import build_profiles
-from models.ranking.search import ONE_CELL
+from models.ranking.search import ONE_CELL, Pool
 from models.ranking.shortlist import Shortlister
 from models.ranking.strength import STRENGTHS, Merits
 
-_SMALLEST_SHARE, _LARGEST_SHARE = 32, 500  # profiles for one thread
+_SMALLEST_SHARE, _LARGEST_SHARE = 32, 2000  # profiles for one thread
 
 
 class Scored(NamedTuple):
@@ -34,9 +35,17 @@ class Scored(NamedTuple):
     merits: Merits
     grades: Integers
 
+    def verdicts(self, profile: int, columns: Sequence[int] | Integers) -> list[Verdict]:
+        parts = (self.grades, self.merits.is_wanted, self.merits.is_new)
+        return list(map(_verdict, *(part[profile][columns].tolist() for part in parts), strict=True))
+
     def verdict(self, profile: int, column: int) -> Verdict:
-        at = profile, column
-        return Verdict(STRENGTHS[self.grades[at]], bool(self.merits.is_wanted[at]), bool(self.merits.is_new[at]))
+        return self.verdicts(profile, [column])[0]
+
+
+@cache  # there are few kinds, and a digest has millions
+def _verdict(grade: int, is_wanted: bool, is_new: bool) -> Verdict:
+    return Verdict(STRENGTHS[grade], is_wanted, is_new)
 
 
 class Listed(NamedTuple):
@@ -87,9 +96,14 @@ class Scorer:
         def rank_some(some: Sequence[Profile]) -> list[Listed]:
             scored = self.score(some, allowed, max(config.POOL, k))
             scored.pool.valid[[not profile.items for profile in some]] = False
-            return [
-                Listed(ranking, [scored.verdict(i, column) for column in ranking.columns.tolist()])
-                for i, ranking in enumerate(self.lists(scored, k))
-            ]
+            rankings = self.lists(scored, k)
+            return [Listed(ranking, scored.verdicts(i, ranking.columns)) for i, ranking in enumerate(rankings)]
 
-        return in_threads(rank_some, profiles, least=_SMALLEST_SHARE, most=_LARGEST_SHARE)
+        # People in like work look at the same jobs, which are then in the processor's cache.
+        order = sorted(range(len(profiles)), key=lambda i: _kind_of_work(profiles[i]))
+        ranked = in_threads(rank_some, [profiles[i] for i in order], least=_SMALLEST_SHARE, most=_LARGEST_SHARE)
+        return [ranked[place] for place in np.argsort(order).tolist()]
+
+
+def _kind_of_work(profile: Profile) -> tuple[int, int]:
+    return next(((item.isco, item.row) for item in profile.of_kind(OCCUPATION)), (-1, -1))

@@ -9,18 +9,16 @@ import numpy as np
 
 from cypher.core.vectors import Floats, Integers, Mask
 from models.ranking import config
-from models.ranking.candidates import Pool, PoolFinder
+from models.ranking.candidates import PoolFinder
 from models.ranking.comparison import Comparison, Encoded
 from models.ranking.embedder import Embedder
 from models.ranking.features import feature_values
 from models.ranking.fit import Fit
 from models.ranking.index import JobIndex
 from models.ranking.items import Batch, Profile, encode_people
-from models.ranking.search import Search
+from models.ranking.search import Pool, Search, pieces_of
 from models.ranking.strength import Merits
-from models.ranking.voting import Voters, find_voters, vote
-
-_PIECE = 32  # profiles whose features fit the processor's cache
+from models.ranking.voting import find_voters, vote
 
 
 class Shortlist(NamedTuple):
@@ -46,11 +44,13 @@ class Shortlister:
         self, profiles: Sequence[Profile], allowed: Mask, size: int = config.POOL, also: Sequence[int] | Integers = ()
     ) -> Shortlist:
         """The jobs in `also` follow each pool. With a `size` of zero, they are all that is scored."""
-        pieces = [slice(start, start + _PIECE) for start in range(0, len(profiles), _PIECE)]
+        pieces = pieces_of(len(profiles))
         batches = [Batch.of(profiles[piece]) for piece in pieces]
         vectors = np.concatenate([encode_people(self.embedder, batch) for batch in batches])
         voters = find_voters(self.jobs, self.cells, vectors, config.VOTERS)
-        votes = np.concatenate([vote(self.jobs, vectors[p], Voters(voters.rows[p], voters.valid[p])) for p in pieces])
+        votes = np.concatenate(
+            [vote(self.jobs, vectors[piece], own) for piece, own in zip(pieces, voters, strict=True)]
+        )
         pool = self._pool(profiles, Encoded(vectors, votes), allowed, size).with_jobs(also)
         values, merits = [], []
         for piece, batch in zip(pieces, batches, strict=True):

@@ -1,4 +1,4 @@
-"""People and jobs as arrays, with one row each."""
+"""Jobs as arrays, with one row each."""
 
 import zlib
 from collections.abc import Mapping, Sequence
@@ -7,25 +7,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cypher.core.entities import Job, Person, level_number
-from cypher.core.hashing import fingerprint
+from cypher.core.entities import Job, level_number
+from cypher.core.hashing import number_for
 from cypher.core.local_files import fields_of
 from cypher.core.vectors import Doubles, Floats, Integers, Mask, quantised, starts_of
 from ingest.linking.titles import line_of_work, work_vectors
 from ingest.parsing.refused_work import shift_bits
 from models.ranking import config
-from models.ranking.doubts import Asked, ask_numbers
+from models.ranking.checks import asks_of
+from models.ranking.doubts import Numbered, numbers_of
 from models.ranking.embedder import CHANNELS, DIMENSION, OCCUPATIONS, SKILLS, TITLE, Embedder, Entry
 from models.ranking.facets import Facets, facets_of
-from models.ranking.items import Batch, Profile, concept_items, encode_people, link_weight, wanted_titles
-from models.ranking.sites import code, sites_of
-
-
-@dataclass(frozen=True)
-class PeopleTable(Facets):
-    vectors: Floats
-    titles: Floats  # their roles and goals
-    would_move: Mask
+from models.ranking.items import link_weight
+from models.ranking.sites import code
 
 
 @dataclass(frozen=True)
@@ -46,7 +40,6 @@ class JobTable(Facets):
     levels: Integers  # places in LEVELS, or -1
     title_codes: Integers
     cells: Integers
-    site_sets: Integers  # the same for jobs with the same sites
     adverts: Integers  # the same for copies of one advert, or zero
     posted: NDArray[np.int32]  # as an ordinal, or zero
     restricted: Mask
@@ -68,20 +61,9 @@ class JobTable(Facets):
         ]
 
 
-def people_table(embedder: Embedder, people: Sequence[Person]) -> PeopleTable:
-    entries = embedder.entries_of(people)
-    batch = Batch.of([Profile(person.id, concept_items(embedder, person, entries)) for person in people])
-    summed = [wanted_titles(embedder, profile).sum(0) for profile in batch.profiles]
-    titles = np.array(summed, np.float32).reshape(-1, DIMENSION)
-    return PeopleTable(
-        **fields_of(facets_of(people)),
-        vectors=encode_people(embedder, batch),
-        titles=titles / np.maximum(np.linalg.norm(titles, axis=1, keepdims=True), 1),
-        would_move=np.array([person.would_move for person in people], bool),
-    )
-
-
-def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict[str, int], asked: Asked) -> JobTable:
+def job_table(
+    embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict[str, int], asked: Numbered
+) -> JobTable:
     """`late` has rows for the concepts that came after training. It grows, and so does `asked`."""
     entries = embedder.entries_of(jobs)
 
@@ -112,12 +94,11 @@ def job_table(embedder: Embedder, cells: Floats, jobs: Sequence[Job], late: dict
         title_sizes=np.array(list(map(len, titles)), np.int64),
         title_bytes=np.frombuffer(b"".join(titles), np.uint8),
         employers=np.array([code((job.posting.employer or "").casefold()) for job in jobs], np.int64),
-        asks=ask_numbers(jobs, asked),
+        asks=numbers_of(jobs, lambda job, check: asks_of(job, check.kind), asked),
         levels=np.array([level_number(job.required("level")) for job in jobs], np.int64),
         title_codes=np.array([code((job.title or "").casefold()) for job in jobs], np.int64),
         cells=(vectors.astype(np.float64) @ cells.T).argmax(1),
-        site_sets=np.array([_number(fingerprint(sites_of(job.conditions))) for job in jobs], np.int64),
-        adverts=np.array([_number(fingerprint(job.advert)) if job.advert else 0 for job in jobs], np.int64),
+        adverts=np.array([number_for(job.advert) if job.advert else 0 for job in jobs], np.int64),
         posted=np.array([job.posting.posted.toordinal() if job.posting.posted else 0 for job in jobs], np.int32),
         restricted=np.array([job.required("restriction") is not None for job in jobs], bool),
         shifts=np.array([shift_bits(" ".join(job.shifts)) for job in jobs], np.int64),
@@ -141,10 +122,6 @@ def _works(embedder: Embedder, jobs: Sequence[Job], entries: Mapping[str, Entry]
     if names:
         works[list(names)] = quantised(work_vectors(embedder.encoder.cached, list(map(line_of_work, names.values()))))
     return works
-
-
-def _number(digest: str) -> int:
-    return int(digest[:15], 16)
 
 
 def _channels(embedder: Embedder, jobs: Sequence[Job], entries: Mapping[str, Entry], weights: list[Doubles]) -> Doubles:

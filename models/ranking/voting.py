@@ -1,31 +1,19 @@
 """The jobs that are nearest to a person's skills vote on what their line of work is called."""
 
-from typing import NamedTuple
-
 import numpy as np
 
-from cypher.core.vectors import Floats, Integers, Mask, batched_product, top_columns, unit
+from cypher.core.vectors import Floats, batched_product, unit
 from models.ranking import config
 from models.ranking.index import JobIndex
-from models.ranking.search import Search
+from models.ranking.search import Pool, Search
 
 
-class Voters(NamedTuple):
-    """Job rows for each person, of which those that are not `valid` are padding."""
-
-    rows: Integers
-    valid: Mask
+def find_voters(jobs: JobIndex, cells: Floats, people: Floats, size: int) -> list[Pool]:
+    """For each of `pieces_of` the people."""
+    return [found.best(size) for found in Search(jobs, cells, jobs.voters)(people, jobs.table.vectors, people)]
 
 
-def find_voters(jobs: JobIndex, cells: Floats, people: Floats, size: int) -> Voters:
-    rows, valid = np.zeros((len(people), size), np.int64), np.zeros((len(people), size), bool)
-    for i, (among, cosines) in enumerate(Search(jobs, cells, jobs.voters)(people, jobs.table.vectors, people)):
-        nearest = np.sort(among[top_columns(cosines[None], size)[0]])
-        rows[i, : len(nearest)], valid[i, : len(nearest)] = nearest, True
-    return Voters(rows, valid)
-
-
-def vote(jobs: JobIndex, people: Floats, voters: Voters) -> Floats:
+def vote(jobs: JobIndex, people: Floats, voters: Pool) -> Floats:
     """A title's vector for each person. It is as long as the best voter is near. All may share one row of voters."""
     cosines = batched_product(people[:, None], jobs.table.vectors.take(voters.rows, axis=0).mT)[:, 0]
     nearness = np.where(voters.valid, cosines, np.float32(-2))

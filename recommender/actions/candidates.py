@@ -11,11 +11,10 @@ from cypher.store.caseload import Search, counsellors_of, find_ids
 from cypher.store.feedback import dismissers
 from cypher.store.records import read_job, read_people
 from models.ranking import config
-from models.ranking.candidates import distances_to_job, nearest_people
 from models.ranking.eligibility import eligible
-from models.ranking.index import PeopleIndex
 from models.ranking.items import Profile
 from models.ranking.lists import q_value
+from models.ranking.people import PeopleIndex, as_a_candidate
 from models.ranking.profiles import REFUSED, why_barred
 from models.ranking.scorer import Scorer
 from recommender.permits import Right, has, note, own_counsellor
@@ -38,9 +37,9 @@ def candidates(workspace: Workspace, job_id: str, k: int, filters: Filters) -> C
     if filters.radius is not None and not any(place.point for place in job.conditions.places):
         raise InputError(f"A distance needs a town to start from, and job {job_id} has none. Give a place.")
     index = workspace.serving.people(scorer.model)
-    people = _nearest(workspace, scorer, index, row, config.POOL + k, filters)
+    people = _nearest(workspace, scorer, index, row, config.SPARE_PEOPLE + 2 * k, filters)
     profiles = [
-        replace(profile, applicant=profile.applicant._replace(takes_a_step_down=True))
+        replace(profile, applicant=as_a_candidate(profile.applicant))
         for profile in scorer.profiles(list(people.values()))
         if profile.items and why_barred(scorer.jobs, people[profile.id], profile, row) != REFUSED
     ]
@@ -89,13 +88,9 @@ def _nearest(
 ) -> dict[str, Person]:
     graph, allowed = workspace.graph, eligible("User", index.table, filters)
     if counsellor := own_counsellor(workspace):
-        own = set(find_ids(graph, Search(counsellor=counsellor)))
-        allowed &= np.array([user in own for user in index.ids], bool)
-    sites = distances_to_job(index.table, scorer.jobs.table, job)
+        allowed &= np.isin(np.arange(len(allowed)), index.rows_of(find_ids(graph, Search(counsellor=counsellor))))
     if filters.radius is not None:
-        allowed &= np.any([site.are_within(filters.radius) for site in sites], axis=0)
-    for user in dismissers(graph, [scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(job)]):
-        if (row := index.row(user)) is not None:
-            allowed[row] = False
-    rows = nearest_people(index.table, scorer.jobs.table, scorer.model.fit, job, sites, allowed, size)
-    return {person.id: person for person in read_people(graph, [index.ids[row] for row in rows])}
+        allowed &= index.live_within(scorer.jobs, job, filters.radius)
+    allowed[index.rows_of(dismissers(graph, [scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(job)]))] = False
+    ids = index.nearest(scorer.jobs, scorer.model.fit, job, allowed, size)
+    return {person.id: person for person in read_people(graph, ids)}

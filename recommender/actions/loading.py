@@ -70,7 +70,7 @@ def load_and_rank(workspace: Workspace, load: Load, link: LinkDocuments = Linker
         loaded = run_load(graph, load, workspace.knowledge(), link)
     if not load.dry_run and graph.state().model_version and counts(graph).jobs:
         scorer = workspace.scorer()
-        write_back.write_embeddings(graph, scorer)
+        write_back.write_new_embeddings(graph, scorer)
         if 0 < len(loaded.people) <= RANKED_AT_ONCE:
             write_back.write_rankings(graph, scorer, users=loaded.people)
     return loaded

@@ -91,5 +91,5 @@ def _train(
 def _write_back(workspace: Workspace, ray: str | None) -> Training:
     graph, scorer = workspace.graph, workspace.scorer()
     ranked = write_back.write_rankings(graph, scorer, ranker(ray))
-    write_back.write_embeddings(graph, scorer, since=graph.state().edited)
+    write_back.write_embeddings(graph, scorer, workspace.serving.people(scorer.model), since=graph.state().edited)
     return Training(scorer.model.version, ranked)

@@ -18,7 +18,7 @@ def check_jobs(index: JobIndex, person: Person, jobs: Sequence[Job], is_new: Seq
     """`is_new` says, for each job, whether it is work that the person wants and has not done."""
     rows = np.array([index.row(job.id) for job in jobs], np.int64)
     applicant, measured = applicant_of(person), index.nearness.from_home(person.conditions.place, rows)
-    too_little = pays_too_little(index.table, rows, person.conditions.pay)
+    too_little = pays_too_little(index.table, rows[None], [person.conditions.pay])[0]
     results = []
     for i, job in enumerate(jobs):
         checks = [*_requirements(job, applicant, is_new[i]), *_hours(job, applicant)]
