@@ -4,13 +4,13 @@ from collections import Counter
 
 import numpy as np
 
-from benchmarks.common import DATA, real_graph, table, timed
+from benchmarks.common import DATA, real_graph, table
 from cypher.core.filters import NO_FILTERS
 from cypher.store.records import read_ids
 from cypher.store.sent import seats
 from ingest.readers.qrels import read_qrels
 from models.evaluation.metrics import list_quality
-from recommender.actions.digest import offers_for, share_out
+from recommender.actions.digest import choose
 
 
 def main():
@@ -21,20 +21,19 @@ def main():
         graph, scorer = kg.workspace.graph, kg.workspace.scorer()
         positions = {job: count for job, count, _ in seats(graph, 0)}
 
-        def row(name, k, lists, seconds=""):
+        def row(name, k, lists):
             ndcg = np.mean([list_quality(jobs, qrels[user], k).ndcg for user, jobs in lists.items() if user in qrels])
             load = Counter(job for jobs in lists.values() for job in jobs)
             busiest = max(people / positions[job] for job, people in load.items())
-            return [name, k, ndcg, f"{busiest:.0f}", len(load), sum(not jobs for jobs in lists.values()), seconds]
+            return [name, k, ndcg, f"{busiest:.0f}", len(load), sum(not jobs for jobs in lists.values())]
 
         for k in (5, 10):
             plain = {each.user: [job.job for job in each.recommendations] for each in kg.recommend_all(k)}
             rows.append(row("recommend", k, plain))
-            offers = list(offers_for(graph, scorer, read_ids(graph, "User"), k, NO_FILTERS))
             for cap in (1000, 10, 5):
-                seconds, chosen = timed(lambda cap=cap, k=k, offers=offers: share_out(graph, scorer, offers, k, cap))
-                rows.append(row(f"digest --cap {cap}", k, {each.user: each.jobs for each in chosen}, seconds))
-    table(["Run", "k", "nDCG@k", "Most people a position", "Jobs used", "People with none", "Seconds to share"], rows)
+                chosen = choose(graph, scorer, read_ids(graph, "User"), k, cap, NO_FILTERS)
+                rows.append(row(f"digest --cap {cap}", k, {each.user: each.jobs for each in chosen}))
+    table(["Run", "k", "nDCG@k", "Most people a position", "Jobs used", "People with none"], rows)
 
 
 if __name__ == "__main__":

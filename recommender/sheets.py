@@ -16,6 +16,7 @@ _OF_A_MATCH = ("strength", "distance_km", "reason", "not_met", "check_first", "m
 _OF_A_JOB = ("job", "title", "employer", "url", "how_to_apply", "location", "salary", "employment_type", "closes")
 JOB_COLUMNS = ("user", "rank", *_OF_A_JOB, "q_value", *_OF_A_MATCH)
 CANDIDATE_COLUMNS = ("job", "title", "rank", "user", "counsellor", "location", "fit", *_OF_A_MATCH)
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]+")
 # Where a spreadsheet may start a cell, since some split at semicolons, and what it then takes for a formula.
 _FORMULA = re.compile(r"""(^|;)(?=[\s"]*[=+\-@＝＋－＠])""")
 
@@ -47,7 +48,7 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Row]) -> None
 
 
 def _as_text(value: object) -> object:
-    return _FORMULA.sub(r"\1'", re.sub(r"[\x00-\x1f\x7f-\x9f]+", " ", value)) if isinstance(value, str) else value
+    return _FORMULA.sub(r"\1'", _CONTROL.sub(" ", value)) if isinstance(value, str) else value
 
 
 def to_frame(answer: Recommendations | Candidates | Iterable[Recommendations]) -> DataFrame:

@@ -1,6 +1,8 @@
 """Reading people and jobs, with their links."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from more_itertools import chunked
@@ -22,6 +24,11 @@ EVENTS = (
     f"[(n)-[f:feedback]->(j:Job) WHERE f.kind IN {list(FEEDBACK_KINDS)} | [j.id, f.kind, "
     "CASE WHEN f.at IS :: ZONED DATETIME NOT NULL THEN f.at.epochSeconds + f.at.microsecond / 1e6 ELSE 0.0 END]]"
 )
+_LINK = (
+    "[c.id, coalesce(r.confidence, 1.0), coalesce(r.essential, true), coalesce(r.recency, 1.0), "
+    "coalesce(r.mentions, 1), r.evidence, r.vector, coalesce(r.prominence, 1.0)]"
+)
+_stated_link = lru_cache(1 << 15)(Link)  # records share them
 
 
 def read_people(graph: Graph, ids: Sequence[str]) -> Iterator[Person]:
@@ -70,7 +77,7 @@ def read_descriptions(graph: Graph, jobs: Sequence[str]) -> dict[str, str]:
 def _read(graph: Graph, side: Side, ids: Sequence[str], more: str) -> Iterator[Record]:
     links = ", ".join(
         f"[(n)-[r:{relation}]->(c:{kind}) | CASE WHEN r.evidence IS NULL AND r.essential IS NULL THEN c.id "
-        "ELSE r {id: c.id, .confidence, .essential, .recency, .mentions, .evidence, .vector, .prominence} END]"
+        f"ELSE {_LINK} END]"
         for kind, relation in LINKS[side].items()
     )
     query = f"MATCH (n:{side}) WHERE n.id IN $ids RETURN n.id, {links}, {CONDITIONS}, {more}"
@@ -79,13 +86,8 @@ def _read(graph: Graph, side: Side, ids: Sequence[str], more: str) -> Iterator[R
 
 
 def _links(rows: list[Any]) -> list[Link]:
-    links = []
-    for row in rows:
-        if isinstance(row, str):
-            links.append(Link(row))
-        else:
-            links.append(Link(**{name: value for name, value in row.items() if value is not None}))
-    return sorted(links, key=lambda link: link.id)
+    links = [_stated_link(row) if isinstance(row, str) else Link(*row) for row in rows]
+    return sorted(links, key=attrgetter("id"))
 
 
 def read_person(graph: Graph, id_: str) -> Person:

@@ -13,12 +13,10 @@ def sent_to(graph: Graph, users: Sequence[str]) -> dict[str, list[str]]:
 
 def seats(graph: Graph, days: int) -> list[tuple[str, int, int]]:
     """Each job, its positions, and how many people it has been sent to in the last days."""
-    rows = graph.read(
-        "MATCH (j:Job) RETURN j.id, coalesce(toIntegerOrNull(j.positions), 1), "
-        "COUNT { (j)<-[s:sent]-() WHERE s.at > datetime() - duration({days: $days}) }",
-        days=days,
-    )
-    return [(job, positions, lately) for job, positions, lately in rows]
+    query = "WITH datetime() - duration({days: $days}) AS since MATCH ()-[s:sent]->(j:Job) WHERE s.at > since "
+    lately: dict[str, int] = dict(graph.read(query + "RETURN j.id, count(s)", days=days))
+    rows = graph.column("MATCH (j:Job) RETURN collect([j.id, coalesce(toIntegerOrNull(j.positions), 1)])")[0]
+    return [(job, positions, lately.get(job, 0)) for job, positions in rows]
 
 
 def log_sent(graph: Graph, rankings: Sequence[Ranked], model_version: str, request: str) -> None:

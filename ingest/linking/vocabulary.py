@@ -5,7 +5,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 
 from more_itertools import partition
@@ -15,14 +15,17 @@ from ingest.linking import config
 from ingest.linking.encoder import Encoder
 
 TOOLS = Path(__file__).parents[1] / "tools.csv"
+_REMEMBERED = 1 << 15  # labels
 _ORIGINS = ("record", "tool", "esco", "file")  # where two concepts have one label, the later origin wins
 
 
+@lru_cache(_REMEMBERED)
 def bare(label: str) -> str:
     """A label without its note in brackets: "Python" for "Python (computer programming)"."""
     return re.sub(r"\s*\([^()]*\)$", "", label) or label
 
 
+@lru_cache(_REMEMBERED)
 def is_a_name(label: str, origin: str) -> bool:
     """Whether a skill is a product, a language or a record's own word, for which nothing like it can stand."""
     words = bare(label).split()

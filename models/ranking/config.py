@@ -19,7 +19,7 @@ RECENT_EVENTS = 30  # those of a person that shape their taste
 
 # Candidates
 POOL = 200
-SPARE_PEOPLE = 50  # who are scored for a job, beyond twice as many as are listed
+SPARE_PEOPLE = 40  # who are scored for a job, beyond twice as many as are listed
 CELLS = 256
 JOBS_PER_CELL = 8  # on average, for cells to be worth fitting
 CELLS_FROM = 30_000  # allowed jobs; with fewer, looking at all is as fast
@@ -78,4 +78,5 @@ DECIMALS = 6  # of a Q-value; fits that agree so far are tied
 
 # The digest
 SPARE_OFFERS = 45  # beyond the jobs that a person needs, for when their best are full
+SHARED_AT_ONCE = 100_000  # people, which bounds the memory
 FIRST_JOB_WORTH = 0.5  # as a Q-value; their second is worth half of that, and so on

@@ -78,25 +78,20 @@ def link_weight(link: Link) -> float:
 
 def concept_items(embedder: Embedder, person: Person, entries: Mapping[str, Entry]) -> list[Item]:
     """Occupations, roles, goals and skills. The phrase that shows one is part of its vector, and goes with it."""
-    packed = [link.vector for link in person.links if link.vector and link.id in entries]
-    phrases = iter(embedder.text.project_packed(packed) if packed else ())
+    shown = [link for link in person.links if link.vector and link.id in entries]
+    blended: dict[str, Floats] = {}
+    if shown:
+        phrases = embedder.text.project_packed([link.vector or b"" for link in shown])
+        concepts = np.array([entries[link.id].vector for link in shown])
+        vectors = (1 - config.PHRASE_SHARE) * concepts + config.PHRASE_SHARE * phrases
+        blended = dict(zip((link.id for link in shown), vectors, strict=True))
 
     def item(kind: int, link: Link) -> Item:
         entry = entries[link.id]
-        vector = entry.vector
-        if link.vector:
-            vector = (1 - config.PHRASE_SHARE) * vector + config.PHRASE_SHARE * next(phrases)
         weight = (entry.rarity if kind == SKILL else _role_weight(link)) * link_weight(link)
+        vector = blended.get(link.id, entry.vector)
         return Item(
-            kind,
-            link.id,
-            entry.label,
-            weight,
-            vector,
-            link.evidence,
-            row=entry.row,
-            isco=entry.isco,
-            covers=entry.covers,
+            kind, link.id, entry.label, weight, vector, link.evidence, entry.row, entry.isco, covers=entry.covers
         )
 
     skills = [item(SKILL, link) for link in person.skills if link.id in entries]

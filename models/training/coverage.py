@@ -8,7 +8,7 @@ from more_itertools import map_reduce
 
 from cypher.core.concepts import Concept, Edge
 from cypher.core.entities import Job
-from cypher.core.vectors import Floats, Mask, top_columns
+from cypher.core.vectors import Floats, Mask
 from ingest.linking.vocabulary import is_a_name
 from ingest.parsing.requirements.languages import named_languages
 from models.ranking.embedder import Coverage, Lists, isco_code
@@ -51,8 +51,9 @@ def _alike(text: Floats, is_skill: Mask, may_be_covered: Mask) -> _Rows:
     for start in range(0, len(skills), _BLOCK):
         block = skills[start : start + _BLOCK]
         cosines = text[block] @ text[others].T
-        for row, own, nearest in zip(block.tolist(), cosines, top_columns(cosines, config.MOST_ALIKE), strict=True):
-            alike[row] = set(others[nearest[own[nearest] >= config.ALIKE_FROM]].tolist()) - {row}
+        for row, own in zip(block.tolist(), cosines, strict=True):
+            near = np.flatnonzero(own >= config.ALIKE_FROM)
+            alike[row] = set(others[near[np.argsort(-own[near])[: config.MOST_ALIKE]]].tolist()) - {row}
     return alike
 
 

@@ -4,20 +4,21 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from functools import cache
 from itertools import compress
+from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from more_itertools import chunked, split_into
+from more_itertools import chunked, divide, split_into
 
 from cypher.core.disk import writing_to
 from cypher.core.entities import ACTIVE, Person
 from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
-from cypher.core.hashing import fingerprint
+from cypher.core.hashing import fingerprint, shuffled
 from cypher.core.progress import progress
+from cypher.core.vectors import Integers
 from cypher.store import caseload, sent
 from cypher.store.graph import Graph
 from cypher.store.rankings import Ranked
@@ -28,7 +29,7 @@ from models.ranking.scorer import Scorer
 from models.ranking.spreading import spread
 from models.write_back import BATCH, people_in_batches, rank_profiles
 from recommender import sheets
-from recommender.actions.recommending import describe, request_of
+from recommender.actions.recommending import Describer, request_of
 from recommender.pages import render
 from recommender.reasons.vacancy import filters_in_words
 from recommender.results import Digest, Recommendations
@@ -55,7 +56,7 @@ def digest(workspace: Workspace, out: Path, k: int, cap: int, filters: Filters, 
         if dry_run:  # apart, so that it is not sent by mistake
             (out := preview).mkdir(exist_ok=True)
     users = caseload.find_ids(graph, caseload.Search(status=ACTIVE))
-    chosen = share_out(graph, scorer, list(offers_for(graph, scorer, users, k, filters)), k, cap)
+    chosen = choose(graph, scorer, users, k, cap, filters)
     with writing_to(out), TemporaryDirectory(prefix=".", dir=out) as scratch:
         _write(graph, scorer, Path(scratch), chosen, filters)
         earlier = _set_aside(out)
@@ -76,13 +77,49 @@ def digest(workspace: Workspace, out: Path, k: int, cap: int, filters: Filters, 
     )
 
 
-def offers_for(graph: Graph, scorer: Scorer, users: Sequence[str], k: int, filters: Filters) -> Iterator[Ranked]:
+def choose(graph: Graph, scorer: Scorer, users: Sequence[str], k: int, cap: int, filters: Filters) -> list[Ranked]:
+    """Each person's jobs. Very many people are dealt into groups, and each has its share of every vacancy's room."""
+    vacancy_of, room = _room(graph, scorer, cap, len(users))
+    count = ceil(len(users) / config.SHARED_AT_ONCE)
+    taken = np.zeros_like(room)
+    chosen: list[Ranked] = []
+    for number, group in enumerate(divide(count, shuffled(users)) if users else (), 1):
+        offers = list(_offers_for(graph, scorer, list(group), k, filters))
+        sizes = [len(ranked.jobs) for ranked in offers]
+        vacancies = np.array([vacancy_of[job] for ranked in offers for job in ranked.jobs], np.int64)
+        # Rounding differs by vacancy, so that it favours no group. What one leaves, the next may take.
+        released = (room * number + np.arange(len(room)) % count) // count
+        kept = spread(
+            people=np.repeat(np.arange(len(offers)), sizes),
+            jobs=vacancies,
+            values=np.array([value for ranked in offers for value in ranked.q_values]),
+            room=released - taken,
+            k=k,
+        )
+        taken += np.bincount(vacancies[kept], minlength=len(room))
+        chosen += map(_keeping, offers, split_into(kept.tolist(), sizes), strict=True)
+    return sorted(chosen, key=lambda ranked: ranked.user)
+
+
+def _room(graph: Graph, scorer: Scorer, cap: int, people: int) -> tuple[dict[str, int], Integers]:
+    """Each job's vacancy, and how many more people each may be sent. Copies of an advert for one place are one."""
+    table = scorer.jobs.table
+    adverts = np.where(table.adverts != 0, table.adverts, -1 - np.arange(len(table.adverts)))
+    vacancies = np.unique(np.stack([adverts, table.site_sets], 1), axis=0, return_inverse=True)[1]
+    vacancy_of = dict(zip(scorer.jobs.ids, vacancies.tolist(), strict=True))
+    room, taken = np.zeros((2, vacancies.max() + 1), np.int64)
+    for job, positions, lately in sent.seats(graph, CAP_DAYS):
+        if (vacancy := vacancy_of.get(job)) is not None:
+            room[vacancy] = max(room[vacancy], min(cap * positions, people + lately))
+            taken[vacancy] += lately
+    return vacancy_of, np.maximum(room - taken, 0)
+
+
+def _offers_for(graph: Graph, scorer: Scorer, users: Sequence[str], k: int, filters: Filters) -> Iterator[Ranked]:
     """For each person, more jobs than they need. None is weak, and none has been sent to them, even as a copy."""
-    same = cache(lambda verdict: verdict)  # there are few kinds, and millions of offers
     for people in progress(people_in_batches(graph, users), f"Ranking new jobs for {len(users):,} people"):
         profiles = _without_sent(graph, scorer, people)
         for ranked in rank_profiles(scorer, profiles, k + config.SPARE_OFFERS, filters):
-            ranked = ranked._replace(verdicts=list(map(same, ranked.verdicts)))
             yield _keeping(ranked, [verdict.strength != "weak" for verdict in ranked.verdicts])
 
 
@@ -103,27 +140,6 @@ def _keeping(ranked: Ranked, kept: Sequence[bool]) -> Ranked:
     )
 
 
-def share_out(graph: Graph, scorer: Scorer, offers: Sequence[Ranked], k: int, cap: int) -> list[Ranked]:
-    """Copies of an advert for one place are one vacancy."""
-    table, sizes = scorer.jobs.table, [len(ranked.jobs) for ranked in offers]
-    adverts = np.where(table.adverts != 0, table.adverts, -1 - np.arange(len(table.adverts)))
-    vacancies = np.unique(np.stack([adverts, table.site_sets], 1), axis=0, return_inverse=True)[1]
-    vacancy_of = dict(zip(scorer.jobs.ids, vacancies.tolist(), strict=True))
-    room, taken = np.zeros((2, vacancies.max() + 1), np.int64)
-    for job, positions, lately in sent.seats(graph, CAP_DAYS):
-        if (vacancy := vacancy_of.get(job)) is not None:
-            room[vacancy] = max(room[vacancy], min(cap * positions, len(offers) + lately))
-            taken[vacancy] += lately
-    kept = spread(
-        people=np.repeat(np.arange(len(offers)), sizes),
-        jobs=np.array([vacancy_of[job] for ranked in offers for job in ranked.jobs], np.int64),
-        values=np.array([value for ranked in offers for value in ranked.q_values]),
-        room=room - taken,
-        k=k,
-    )
-    return list(map(_keeping, offers, split_into(kept.tolist(), sizes), strict=True))
-
-
 def page_name(user: str) -> str:
     """Ids that differ only in case, or in characters that a file's name cannot have, stay apart."""
     plain = re.sub(r"[^a-z0-9_-]+", "_", user.lower())[:_NAMED_CHARACTERS]
@@ -131,7 +147,7 @@ def page_name(user: str) -> str:
 
 
 def _write(graph: Graph, scorer: Scorer, folder: Path, chosen: Sequence[Ranked], filters: Filters) -> None:
-    today = date.today()
+    today, describe = date.today(), Describer(graph, scorer, filters)
 
     def write_page(result: Recommendations) -> str:
         name, asked = page_name(result.user or ""), filters_in_words(filters, result.place)
@@ -145,7 +161,7 @@ def _write(graph: Graph, scorer: Scorer, folder: Path, chosen: Sequence[Ranked],
             people = list(read_people(graph, list(by_user)))
             counsellors = caseload.counsellors_of(graph, list(by_user))
             rankings = [by_user[person.id] for person in people]
-            for result in describe(graph, scorer, people, scorer.profiles(people), rankings, filters):
+            for result in describe(people, scorer.profiles(people), rankings):
                 more = {"date": today, "counsellor": counsellors.get(result.user or ""), "page": write_page(result)}
                 yield from (row | more for row in sheets.job_rows([result]))
 

@@ -1,10 +1,12 @@
 """Jobs for people."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, MutableMapping, Sequence
 from dataclasses import asdict, replace
 from itertools import tee
+from typing import Any, NamedTuple
 
 import orjson
+from cachetools import LRUCache
 
 from cypher.core import entities
 from cypher.core.filters import NO_FILTERS, Filters, check_k
@@ -12,15 +14,17 @@ from cypher.store.graph import Graph
 from cypher.store.rankings import Ranked
 from cypher.store.records import read_ids, read_jobs
 from cypher.store.served import Served, log_ranking
-from models.cluster import ranker
+from models.cluster import Cluster
 from models.ranking.items import Profile
 from models.ranking.scorer import Scorer
 from models.write_back import people_in_batches, rank_profiles
-from recommender.reasons.match import match_jobs, offers_of
+from recommender.reasons.match import Offer, match_jobs, offers_of
 from recommender.reasons.vacancy import place_as_read, terms_of, vacancy_fields
-from recommender.results import Recommendation, Recommendations
+from recommender.results import Recommendation, Recommendations, Terms
 from recommender.subjects import NO_HOME, Person, resolve
 from recommender.workspace import Workspace
+
+_REMEMBERED_JOBS = 50_000
 
 
 def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filters) -> Recommendations:
@@ -29,7 +33,7 @@ def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filte
     subject.check_home(filters)
     profiles = [subject.profile(scorer)]
     rankings = rank_profiles(scorer, profiles, k, filters)
-    result = describe(workspace.graph, scorer, [subject.person], profiles, rankings, filters)[0]
+    result = Describer(workspace.graph, scorer, filters)([subject.person], profiles, rankings)[0]
     return replace(result, notes=subject.notes + result.notes)
 
 
@@ -60,44 +64,63 @@ def warm_up(workspace: Workspace) -> None:
 def recommend_all(workspace: Workspace, k: int, filters: Filters, ray: str | None) -> Iterator[Recommendations]:
     check_k(k)
     graph, scorer = workspace.graph, workspace.scorer()
-    to_rank, to_describe = tee(people_in_batches(graph, read_ids(graph, "User")))
-    for rankings, people in zip(ranker(ray)(scorer, to_rank, k, filters), to_describe, strict=True):
-        yield from describe(graph, scorer, people, scorer.profiles(people), rankings, filters)
+    batches, describe = people_in_batches(graph, read_ids(graph, "User")), Describer(graph, scorer, filters)
+    on_the_cluster = None
+    if ray:
+        to_rank, batches = tee(batches)
+        on_the_cluster = Cluster(ray).rank(scorer, to_rank, k, filters)
+    for people in batches:
+        profiles = scorer.profiles(people)
+        rankings = next(on_the_cluster) if on_the_cluster else rank_profiles(scorer, profiles, k, filters)
+        yield from describe(people, profiles, rankings)
 
 
-def describe(
-    graph: Graph,
-    scorer: Scorer,
-    people: Sequence[entities.Person],
-    profiles: Sequence[Profile],
-    rankings: Sequence[Ranked],
-    filters: Filters,
-) -> list[Recommendations]:
-    """Rankings with their titles, reasons and terms."""
-    jobs = {job.id: job for job in read_jobs(graph, [id_ for ranked in rankings for id_ in ranked.jobs])}
-    model, place = scorer.model, place_as_read(scorer.jobs.table, filters)
-    offers = offers_of(scorer, list(jobs.values()))
-    terms = {job.id: terms_of(job, filters) for job in jobs.values()}
-    vacancies = {job.id: vacancy_fields(job) for job in jobs.values()}
-    results = []
-    for person, profile, ranked in zip(people, profiles, rankings, strict=True):
-        matches = match_jobs(scorer, person, profile, [offers[id_] for id_ in ranked.jobs], ranked.verdicts)
-        places = zip(ranked.jobs, ranked.q_values, ranked.verdicts, matches, strict=True)
+class _Shown(NamedTuple):
+    """What is the same for everyone who is given a job."""
+
+    offer: Offer
+    terms: Terms
+    fields: dict[str, Any]
+
+
+class Describer:
+    """Gives rankings their titles, reasons and terms. It remembers jobs, so it is for one request or one run."""
+
+    def __init__(self, graph: Graph, scorer: Scorer, filters: Filters) -> None:
+        self._graph, self._scorer, self._filters = graph, scorer, filters
+        self._place = place_as_read(scorer.jobs.table, filters)
+        self._remembered: MutableMapping[str, _Shown] = LRUCache(_REMEMBERED_JOBS)
+
+    def __call__(
+        self, people: Sequence[entities.Person], profiles: Sequence[Profile], rankings: Sequence[Ranked]
+    ) -> list[Recommendations]:
+        shown = self._shown({id_ for ranked in rankings for id_ in ranked.jobs})
+        return [self._described(shown, *each) for each in zip(people, profiles, rankings, strict=True)]
+
+    def _shown(self, ids: set[str]) -> dict[str, _Shown]:
+        known = {id_: self._remembered[id_] for id_ in ids if id_ in self._remembered}
+        offers = offers_of(self._scorer, list(read_jobs(self._graph, list(ids - known.keys()))))
+        new = {
+            id_: _Shown(offer, terms_of(offer.job, self._filters), vacancy_fields(offer.job))
+            for id_, offer in offers.items()
+        }
+        self._remembered.update(new)
+        return known | new
+
+    def _described(
+        self, shown: dict[str, _Shown], person: entities.Person, profile: Profile, ranked: Ranked
+    ) -> Recommendations:
+        jobs = [shown[id_] for id_ in ranked.jobs]
+        matches = match_jobs(self._scorer, person, profile, [job.offer for job in jobs], ranked.verdicts)
+        places = zip(jobs, ranked.q_values, ranked.verdicts, matches, strict=True)
         listed = [
             Recommendation(
-                **vacancies[id_],
-                **match.listed(),
-                rank=rank,
-                q_value=q_value,
-                strength=verdict.strength,
-                terms=terms[id_],
+                **job.fields, **match.listed(), rank=rank, q_value=q_value, strength=verdict.strength, terms=job.terms
             )
-            for rank, (id_, q_value, verdict, match) in enumerate(places, 1)
+            for rank, (job, q_value, verdict, match) in enumerate(places, 1)
         ]
-        results.append(
-            Recommendations(person.id or None, model.version, listed, _notes(person, ranked, listed, filters), place)
-        )
-    return results
+        notes = _notes(person, ranked, listed, self._filters)
+        return Recommendations(person.id or None, self._scorer.model.version, listed, notes, self._place)
 
 
 def _notes(person: entities.Person, ranked: Ranked, listed: list[Recommendation], filters: Filters) -> list[str]:

@@ -110,6 +110,8 @@ def _shown(need: Need) -> object:
 def match_jobs(
     scorer: Scorer, person: Person, profile: Profile, offers: Sequence[Offer], verdicts: Sequence[Verdict]
 ) -> list[Match]:
+    if not offers:
+        return []
     abilities = Abilities(person, profile)
     checks = check_jobs(scorer.jobs, person, [each.job for each in offers], [each.is_new for each in verdicts])
     matches = []

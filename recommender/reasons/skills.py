@@ -74,14 +74,15 @@ class Abilities:
         self._links = {link.id: link for link in person.links}
         self._items = [item for item in profile.items if item.kind in (SKILL, OCCUPATION)]
         self._held = {item.id: item for item in self._items}
+        self._found: dict[str, Found] = {}
         last_wins = sorted(self._items, key=lambda item: (item.kind == SKILL, item.weight))
         self._covering = {row: item for item in last_wins for row in item.covers.tolist()}
 
     def held(self, id_: str) -> Found | None:
-        if id_ not in self._held:
-            return None
-        link = self._links.get(id_, Link(id_))
-        return Found(id_, self._held[id_].label, link.confidence, self._held[id_].evidence)
+        if id_ not in self._found and (item := self._held.get(id_)):
+            confidence = self._links[id_].confidence if id_ in self._links else 1.0
+            self._found[id_] = Found(id_, item.label, confidence, item.evidence)
+        return self._found.get(id_)
 
     def meeting(self, id_: str, entry: Entry, asks: str | None = None) -> Need | None:
         """How the person has this skill, if they do."""
@@ -93,6 +94,8 @@ class Abilities:
 
     def shows_no_sign_of(self, entry: Entry, hinted_from: float = HINTED_FROM, by_roles: bool = True) -> bool:
         """A CV says more than its links do, so its words count, and its phrases' and its roles' meaning."""
+        if not self._words:
+            return True
         stems = _stems(bare(entry.label))
         if stems and stems <= self._words:
             return False

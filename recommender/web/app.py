@@ -23,6 +23,7 @@ from cypher.core.errors import (
     TooSoonError,
 )
 from cypher.core.progress import log
+from cypher.core.threads import one_blas_thread
 from recommender.actions import recommending, rights
 from recommender.actions.signing_in import Guesses
 from recommender.api import CareerKG
@@ -80,7 +81,8 @@ def create_app(kg: CareerKG, access: Access, log_days: int = 180) -> FastAPI:
                 stopping.wait(3600)
 
         threading.Thread(target=keep_house, daemon=True).start()
-        yield
+        with one_blas_thread():  # requests run side by side
+            yield
         stopping.set()
 
     description = f"Explainable job recommendations. {ESCO_CREDIT}"

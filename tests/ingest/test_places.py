@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pycountry
 import pytest
 from hypothesis import given
@@ -213,3 +215,9 @@ def test_a_citys_own_file_stays_in_its_state_and_currency(data):
 def test_a_region_cell_is_never_a_second_place():
     (job,), _ = read_rows([{"city": "Watford", "region": "London"}])
     assert [place.city for place in job.conditions.places] == ["Watford"]
+
+
+def test_threads_do_not_read_each_others_towns():
+    points = [Point(51 + n / 100, -1.0) for n in range(200)]
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(gazetteer.nearest_town, points)) == list(map(gazetteer.nearest_town, points))

@@ -20,6 +20,7 @@ def test_clients_are_found_by_any_words_newest_first_and_a_page_at_a_time(small,
     for user in ("first", "second"):
         small.add_user(user, {"role": "Lighthouse Keeper, since 2020", "home": "York, UK"})
     assert [each.user for each in small.search_users("york KEEPER").clients] == ["second", "first"]
+    assert small.search_users("KEEPER york").clients == small.search_users("york KEEPER").clients
     assert small.search_users("user_1").clients[0].user == "user_1"
     pages = [cli_json(shared_home, "user", "search", "--page", number) for number in (1, 2, 3)]
     assert (pages[0]["total"], pages[0]["pages"], pages[0]["clients"][0]["work"]) == (44, 3, "Lighthouse Keeper")

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from models.ranking.config import FIRST_JOB_WORTH
+from models.ranking import config
 from models.ranking.spreading import spread
 from recommender import Filters, sheets, to_frame
 from recommender.actions import rights
@@ -53,7 +53,10 @@ def test_each_active_client_gets_a_page_of_jobs_that_are_new_not_weak_and_logged
     assert rows_in(tmp_path / again.earlier) == first
 
 
-def test_the_cap_counts_positions_copies_and_the_whole_week(small, tmp_path):
+@pytest.mark.parametrize("at_once", [1000, 28], ids=["together", "in groups"])
+def test_the_cap_counts_positions_copies_and_the_whole_week(small, tmp_path, monkeypatch, at_once):
+    monkeypatch.setattr(config, "SHARED_AT_ONCE", at_once)
+
     def run():
         small.digest(tmp_path, k=1, cap=2, filters=Filters("Paris, France"))
         return Counter(row["employer"] for row in rows_in(tmp_path))
@@ -83,7 +86,7 @@ def test_the_assignment_is_the_best_that_keeps_within_the_limits(offers, room, k
         if counts.max() > k or (np.bincount(jobs[kept], minlength=3) > room).any():
             return -1
         return (values - values.min())[kept].sum() + sum(
-            FIRST_JOB_WORTH / n for own in counts for n in range(1, own + 1)
+            config.FIRST_JOB_WORTH / n for own in counts for n in range(1, own + 1)
         )
 
     best = max(worth(np.array(kept)) for kept in product([False, True], repeat=len(offers)))
