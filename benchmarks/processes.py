@@ -6,11 +6,22 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import httpx
 import psutil
 
 from cypher.local.server import LocalServer
+
+
+class Run(NamedTuple):
+    seconds: float
+    gigabytes: float  # at its peak
+    with_neo4j: float
+
+    @property
+    def words(self):
+        return f"{self.seconds:.{0 if self.seconds >= 10 else 1}f} s, {self.gigabytes:.1f} GB"
 
 
 def _start(settings, arguments):
@@ -21,7 +32,6 @@ def _start(settings, arguments):
 
 
 def run(settings, *arguments):
-    """Seconds, the command's peak gigabytes, and its peak together with Neo4j's."""
     server = psutil.Process(LocalServer(settings).status().pid)
     start, process, own, both = time.perf_counter(), _start(settings, arguments), 0, 0
     while process.poll() is None:
@@ -31,7 +41,7 @@ def run(settings, *arguments):
         time.sleep(0.02)
     if process.returncode:
         raise RuntimeError(f"careerkg {arguments} failed")
-    return time.perf_counter() - start, own / 1e9, both / 1e9
+    return Run(time.perf_counter() - start, own / 1e9, both / 1e9)
 
 
 @contextmanager

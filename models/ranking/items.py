@@ -161,11 +161,9 @@ def wanted_titles(embedder: Embedder, profiles: Sequence[Profile]) -> tuple[Floa
     """In the model's space: each person's roles as one, at most of length one, and the sum of their goals."""
     roles = np.zeros((len(profiles), len(embedder.text.mean)), np.float32)
     goals = np.zeros((len(profiles), DIMENSION), np.float32)
-    for own_roles, own_goals, profile in zip(roles, goals, profiles, strict=True):
-        for item in profile.of_kind(OCCUPATION):
-            own_roles += item.work if item.work is not None else 0
-        for item in profile.of_kind(GOAL):
-            own_goals += item.vector
+    for i, profile in enumerate(profiles):
+        roles[i] = sum(item.work for item in profile.of_kind(OCCUPATION) if item.work is not None)
+        goals[i] = sum(item.vector for item in profile.of_kind(GOAL))
     lengths = np.minimum(np.linalg.norm(roles, axis=1, keepdims=True), np.float32(1))
     return embedder.text.project(unit(roles)) * lengths, goals
 
