@@ -12,30 +12,20 @@ from typing import Any
 
 MAX_THREADS = 16
 _SHARING = "careerkg-share"  # how the names of `in_threads`' own begin
+_limiting = threading.Lock()
 
 
-class _BlasLimit:
-    """The limit is the whole process's, so the first to come sets it, and the last to go lifts it."""
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """For work that runs side by side, which is faster than threads within each product.
 
-    def __init__(self) -> None:
-        self._lock, self._holders, self._limit = threading.Lock(), 0, ExitStack()
-
-    @contextmanager
-    def held(self) -> Iterator[None]:
-        with self._lock:
-            if not self._holders:
-                self._limit.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
-            self._holders += 1
-        try:
-            yield
-        finally:
-            with self._lock:
-                self._holders -= 1
-                if not self._holders:
-                    self._limit.close()
-
-
-one_blas_thread = _BlasLimit().held  # for work that runs side by side, which is faster than threads in each product
+    The limit is the whole process's, so only the first to come sets it. A second would restore the first's limit.
+    """
+    with ExitStack() as held:
+        if _limiting.acquire(blocking=False):
+            held.callback(_limiting.release)
+            held.enter_context(_thread_pools().limit(limits=1, user_api="blas"))
+        yield
 
 
 @cache

@@ -62,6 +62,7 @@ SURE_DEMAND = 0.35  # below this, a phrase is stock if the adverts of many occup
 NEAREST_NAME_WEIGHT = 0.5  # against the occupation as a whole
 TITLE_WORDING_WEIGHT = 0.15
 SPECIALITY_PENALTY = 0.012  # for each level down ESCO's tree, so that a tie goes to the general occupation
+OTHER_RANK_IN_AN_ADVERT = 0.04  # the penalty for an occupation that helps, or manages, where the title does not
 TITLE_THRESHOLD = 0.6
 GENERIC_TITLE_THRESHOLD = 0.5
 GENERIC_TITLE_WEIGHT = 0.5  # of a title such as "driver", against the rest of the text

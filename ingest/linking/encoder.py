@@ -18,13 +18,12 @@ from cypher.core.settings import download_cache
 from cypher.core.threads import in_threads
 from cypher.core.vectors import Floats, Integers, Mask, unit
 from ingest.linking.vector_cache import cached_vectors
-from ingest.parsing.examples import read_examples
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 MAX_TOKENS = 96
 METHOD = 2  # raise it when a text's vector changes, so that cached ones are made again
 _BATCH_TOKENS = 384  # with more, a layer's values no longer fit the processor's cache
-_SAMPLE_EVERY = 12  # of the example phrases, one is a sample for the scales
+_SAMPLES = Path(__file__).with_name("samples.txt")  # which decide the scales, and so every vector
 _LONGEST_WAIT = 24 * 3600  # seconds
 _MODEL_FILES = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
@@ -95,7 +94,7 @@ class Encoder:
 
     def _probe(self, model: bytes, names: list[str]) -> Iterator[list[Floats]]:
         session = onnx_session(model)
-        for text in read_examples("english_adverts.tsv", "demand")[0][::_SAMPLE_EVERY]:
+        for text in _SAMPLES.read_text(encoding="utf-8").splitlines():
             yield _run(session, np.array([self._tokenizer.encode(text).ids], np.int64), names)
 
     def is_one_of(self, tokens: Sequence[str]) -> Mask:

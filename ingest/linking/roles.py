@@ -8,7 +8,7 @@ import numpy as np
 from more_itertools import chunked
 
 from cypher.core.entities import Link
-from cypher.core.vectors import Floats
+from cypher.core.vectors import Floats, top_columns
 from ingest.languages import english_cvs
 from ingest.linking import config
 from ingest.linking.matcher import Matcher
@@ -52,12 +52,19 @@ def link_advert(matcher: Matcher, title: str, fit: TitleFit, context: Floats | N
         best = int((config.GENERIC_TITLE_WEIGHT * scores + agreement).argmax())
         sure = agreement[best] >= config.GENERIC_TITLE_AGREEMENT and scores[best] >= config.GENERIC_TITLE_THRESHOLD
     else:
-        best = int((scores + config.CONTEXT_WEIGHT * agreement).argmax())
+        best = _best_of_its_rank(matcher, title, scores + config.CONTEXT_WEIGHT * agreement)
         sure = scores[best] >= config.TITLE_THRESHOLD
     confidence = round(min(float(scores[best]), 1.0), 2)
     return (
         [Link(matcher.occupations[best].id, confidence, evidence=title[: config.EVIDENCE_CHARACTERS])] if sure else []
     )
+
+
+def _best_of_its_rank(matcher: Matcher, title: str, scores: Floats) -> int:
+    """The encoder hardly tells a nurse from a nurse's assistant."""
+    rows = np.sort(top_columns(scores[None], config.ROLE_SHORTLIST)[0])
+    differ = np.array([differ_in_rank(title, matcher.occupations[row].label) for row in rows.tolist()])
+    return int(rows[(scores[rows] - config.OTHER_RANK_IN_AN_ADVERT * differ).argmax()])
 
 
 def as_work(title: str, matcher: Matcher) -> str:

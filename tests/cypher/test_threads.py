@@ -17,7 +17,7 @@ def test_shares_come_back_whole_and_in_order(items, least, more):
     assert in_threads(doubled, items, least=least, most=least + more) == [2 * item for item in items]
 
 
-def test_the_blas_limit_lasts_until_its_last_holder_has_gone():
+def test_the_blas_limit_is_lifted_though_its_holders_overlap():
     def limits():
         return {pool["num_threads"] for pool in threadpool_info() if np.__name__ in pool["filepath"]}
 
@@ -33,7 +33,7 @@ def test_the_blas_limit_lasts_until_its_last_holder_has_gone():
         with one_blas_thread():
             later.start()
             has_come.wait()
-        held = limits()
+            held = limits()
         may_go.set()
         later.join()
         assert (held, limits()) in (({1}, {2}), (set(), set()))  # a Mac's BLAS has no such limit

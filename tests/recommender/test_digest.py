@@ -53,7 +53,7 @@ def test_each_active_client_gets_a_page_of_jobs_that_are_new_not_weak_and_logged
     assert rows_in(tmp_path / again.earlier) == first
 
 
-@pytest.mark.parametrize("at_once", [1000, 28], ids=["together", "in groups"])
+@pytest.mark.parametrize("at_once", [1000, 40], ids=["together", "in groups"])
 def test_the_cap_counts_positions_copies_and_the_whole_week(small, tmp_path, monkeypatch, at_once):
     monkeypatch.setattr(config, "SHARED_AT_ONCE", at_once)
 
@@ -63,7 +63,7 @@ def test_the_cap_counts_positions_copies_and_the_whole_week(small, tmp_path, mon
 
     job = {"title": "Chef", "skills": ["plan menus"], "location": "Paris, France"}
     small.ingest(
-        users=[{"id": f"chef {n}", "history": "Chef, since 2015", "location": "Paris, France"} for n in range(12)],
+        users=[{"id": f"chef {n}", "history": "Chef, since 2015", "location": "Paris, France"} for n in range(30)],
         jobs=[
             job | {"id": id_, "employer": id_[0], "positions": seats} for id_, seats in (("a1", 1), ("a2", 1), ("b", 3))
         ],

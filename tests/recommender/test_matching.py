@@ -143,6 +143,6 @@ def test_it_says_when_nothing_fits_and_which_skills_it_does_not_know(sample):
 def test_a_new_label_is_read_in_text_and_gets_a_vector_without_loading_the_taxonomy_again(small):
     support = small.workspace.knowledge().linker.matcher.support
     small.ingest(jobs=[analyst_job("new", skills=["Quuxomatic"])])
-    assert "Quuxomatic" in [skill.label for skill in small.extract_text("Skills\nSQL, Quuxomatic").skills]
+    assert "Quuxomatic" in [skill.label for skill in small.extract_text("Analyst\nUse Quuxomatic.", job=True).skills]
     assert small.workspace.knowledge().linker.matcher.support is support
     assert small.query("MATCH (n:Job|Skill) WHERE n.embedding IS NULL RETURN n.id") == []
