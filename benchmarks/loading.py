@@ -80,7 +80,7 @@ def main():
         kg.ingest(esco=ESCO)
         write_market(settings.home, kg.workspace.knowledge(), people=0, jobs=JOBS)
         rows = [
-            [f"Loading {JOBS:,} jobs with listed skills", against_cypher(kg, settings.home / "jobs.jsonl")],
+            [f"Loading {JOBS:,} jobs with listed skills", against_cypher(kg, settings.home / "jobs" / "0.jsonl")],
             ["Reading the real adverts", feeds_against_csv(settings.home)],
         ]
     table(["Work", "Result"], rows)

@@ -15,7 +15,7 @@ def one_size(people, jobs):
         kg.ingest(esco=ESCO)
         write_market(settings.home, kg.workspace.knowledge(), people, jobs)
         commands = {
-            "ingest": ["ingest", "--users", settings.home / "users.jsonl", "--jobs", settings.home / "jobs.jsonl"],
+            "ingest": ["ingest", "--users", settings.home / "users", "--jobs", settings.home / "jobs"],
             "train, with write-back": ["train"],
             "digest": ["digest", "--out", settings.home / "digest"],
         }

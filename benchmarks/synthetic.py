@@ -20,6 +20,7 @@ EMPLOYERS, TOWNS = 997, 1000
 COPY_EVERY = 5  # jobs, one is the job before it in another town
 KEPT_SKILLS = 0.8
 BATCH = 500
+IN_A_FILE = 100_000  # records. A million would pass the limit of size
 
 
 def _zipf(size):
@@ -35,7 +36,7 @@ def _towns():
 
 
 def write_market(folder, knowledge, people, jobs, seed=0):
-    """Write `users.jsonl` and `jobs.jsonl`, with so many records made from ESCO."""
+    """Write the folders `users` and `jobs`, with so many records made from ESCO, in files that are numbered from 0."""
     rng, skills = np.random.default_rng(seed), {}
     for source, relation, target in knowledge.edges:
         if relation != "broader":
@@ -44,26 +45,31 @@ def write_market(folder, knowledge, people, jobs, seed=0):
     occupations = [occupations[i] for i in rng.permutation(len(occupations))]
     common = rng.permutation(sorted({skill for some in skills.values() for skill in some})).tolist()
     towns = [f"{town.city}, {town.region[3:]}, USA" for town in _towns()]
-    earlier = None
-    for name, size in (("users", people), ("jobs", jobs)):
+
+    def records(name, size):
         draws = [
             rng.choice(len(among), shape, p=_zipf(len(among)))
             for among, shape in ((occupations, size), (towns, size), (common, (size, 5)))
         ]
-        with (folder / f"{name}.jsonl").open("wb") as file:
-            for number, (which, town, general) in enumerate(zip(*draws, strict=True), 1):
-                occupation = occupations[which]
-                own = skills[occupation.id]
-                picked = rng.choice(len(own), min(len(own), 2 + int(rng.lognormal(2.1, 0.5))), replace=False)
-                record = {"id": f"{name[:-1]}_{number}", "occupations": [occupation.id], "location": towns[town]}
-                record["skills"] = [own[i] for i in picked] + [common[i] for i in general]
-                if name == "jobs":
-                    titles = [occupation.label, *occupation.aliases]
-                    record["title"] = titles[min(int(rng.exponential(2)), len(titles) - 1)]
-                    if earlier and number % COPY_EVERY == 0:
-                        record = earlier | {"id": record["id"], "location": record["location"]}
-                    earlier = record = {"employer": f"Employer {number % EMPLOYERS}"} | record
-                file.write(orjson.dumps(record) + b"\n")
+        earlier = None
+        for number, (which, town, general) in enumerate(zip(*draws, strict=True), 1):
+            occupation = occupations[which]
+            own = skills[occupation.id]
+            picked = rng.choice(len(own), min(len(own), 2 + int(rng.lognormal(2.1, 0.5))), replace=False)
+            record = {"id": f"{name[:-1]}_{number}", "occupations": [occupation.id], "location": towns[town]}
+            record["skills"] = [own[i] for i in picked] + [common[i] for i in general]
+            if name == "jobs":
+                titles = [occupation.label, *occupation.aliases]
+                record["title"] = titles[min(int(rng.exponential(2)), len(titles) - 1)]
+                if earlier and number % COPY_EVERY == 0:
+                    record = earlier | {"id": record["id"], "location": record["location"]}
+                earlier = record = {"employer": f"Employer {number % EMPLOYERS}"} | record
+            yield orjson.dumps(record) + b"\n"
+
+    for name, size in (("users", people), ("jobs", jobs)):
+        (folder / name).mkdir()
+        for number, lines in enumerate(chunked(records(name, size), IN_A_FILE)):
+            (folder / name / f"{number}.jsonl").write_bytes(b"".join(lines))
 
 
 def multiply(kg, size, seed=0):

@@ -46,24 +46,23 @@ class _IndexCopy[IndexT: (JobIndex, PeopleIndex)]:
         self._load: Callable[[Bundle], IndexT] = load
         self._token = ""
         self._index: IndexT | None = None
-        self._saved_at = -math.inf
+        self.saved_at = -math.inf
 
     def at(self, token: str, revision: int, update: Callable[[IndexT | None, list[str]], IndexT]) -> IndexT:
         """The index at `revision`. `update` adds the records with some ids to an index, or starts one with them."""
         index = self._index
         if token != self._token:
             saved = self._files.read(self._side, token)
-            index, self._saved_at = self._load(saved) if saved else None, -math.inf
+            index, self.saved_at = self._load(saved) if saved else None, -math.inf
         if index and index.revision > revision:  # the database was restored from an older backup
             index = None
         if index is None or index.revision < revision:
             changed = read_ids(self._graph, self._side, since=index.revision if index else None)
             updated = update(index, changed) if changed or index is None else index
-            is_due = index is None or time.monotonic() - self._saved_at > _SAVE_EVERY or len(changed) > _MOST_UNSAVED
+            is_due = index is None or time.monotonic() - self.saved_at > _SAVE_EVERY or len(changed) > _MOST_UNSAVED
             is_changed, index = updated is not index, updated.at_revision(revision)
             if is_changed and is_due:
-                self._files.write(self._side, token, index.to_bundle().to_bytes())
-                self._saved_at = time.monotonic()
+                self._save(token, index)
         self._token, self._index = token, index
         return index
 
@@ -71,7 +70,11 @@ class _IndexCopy[IndexT: (JobIndex, PeopleIndex)]:
         """If it holds the index of the token `old`, make that of `new` from it."""
         if self._index and self._token == old:
             self._token, self._index = new, change(self._index)
-            self._files.write(self._side, new, self._index.to_bundle().to_bytes())
+            self._save(new, self._index)
+
+    def _save(self, token: str, index: IndexT) -> None:
+        self._files.write(self._side, token, index.to_bundle().to_bytes())
+        self.saved_at = time.monotonic()
 
 
 class Serving:
@@ -105,11 +108,16 @@ class Serving:
 
         with self._people_lock:
             state = self._graph.state()
-            if state.erasures != self._erasures:
-                old, new = token(self._erasures), token(state.erasures)
-                self._people.carry_over(old, new, lambda index: index.only(read_ids(self._graph, "User")))
-                self._erasures = state.erasures
-            return self._people.at(token(state.erasures), state.revision, update)
+            while True:
+                saved_at = self._people.saved_at
+                if state.erasures != self._erasures:
+                    old, new = token(self._erasures), token(state.erasures)
+                    self._people.carry_over(old, new, lambda index: index.only(read_ids(self._graph, "User")))
+                    self._erasures = state.erasures
+                index = self._people.at(token(state.erasures), state.revision, update)
+                # A file that was just written may hold someone who was erased meanwhile.
+                if self._people.saved_at == saved_at or (state := self._graph.state()).erasures == self._erasures:
+                    return index
 
     def _catch_up(self, state: State) -> Scorer:
         model = self._model(state)

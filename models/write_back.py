@@ -5,9 +5,9 @@ from datetime import date
 from functools import partial
 from math import ceil
 
-from more_itertools import chunked, map_reduce
+from more_itertools import chunked
 
-from cypher.core.entities import NOWHERE, Person
+from cypher.core.entities import Person
 from cypher.core.filters import NO_FILTERS, Filters
 from cypher.core.hashing import fingerprint
 from cypher.core.progress import progress
@@ -29,19 +29,15 @@ RankBatches = Callable[[Scorer, Iterable[list[Person]], int, Filters], Iterable[
 
 
 def rank_profiles(scorer: Scorer, profiles: list[Profile], k: int, filters: Filters) -> list[Ranked]:
-    by_home = map_reduce(range(len(profiles)), lambda i: NOWHERE if filters.radius is None else profiles[i].place)
-    ranked = {}
-    for home, numbers in by_home.items():
-        lists = scorer.rank([profiles[i] for i in numbers], k, scorer.eligible(filters, home))
-        for i, (ranking, verdicts) in zip(numbers, lists, strict=True):
-            ranked[i] = Ranked(
-                user=profiles[i].id,
-                jobs=[scorer.jobs.ids[row] for row in ranking.rows.tolist()],
-                q_values=list(map(q_value, ranking.q_values.tolist())),
-                verdicts=verdicts,
-                has_profile=bool(profiles[i].items),
-            )
-    return [ranked[i] for i in range(len(profiles))]
+    return [
+        Ranked(
+            user=profile.id,
+            jobs=[scorer.jobs.ids[row] for row in ranking.rows.tolist()],
+            q_values=list(map(q_value, ranking.q_values.tolist())),
+            verdicts=verdicts,
+        )
+        for profile, (ranking, verdicts) in zip(profiles, scorer.rank_within(profiles, k, filters), strict=True)
+    ]
 
 
 def rank_batches(scorer: Scorer, batches: Iterable[list[Person]], k: int, filters: Filters) -> Iterator[list[Ranked]]:

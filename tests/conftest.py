@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import time
 
 import pytest
 from hypothesis import settings
@@ -24,8 +25,17 @@ for name in [name for name in os.environ if name.startswith("NEO4J_") or name in
 def pytest_configure(config):
     if not hasattr(config, "workerinput"):  # xdist's workers inherit it
         java.start_quickly()
+        _keep_clear_of_midnight()
         if config.getoption("numprocesses"):  # a library's idle threads would spin on the other half's core
             os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+
+
+def _keep_clear_of_midnight():
+    """Stored rankings are for one day, so the date must not change during a run. Late in the day, it moves west."""
+    now = time.localtime()
+    if now.tm_hour >= 22 and hasattr(time, "tzset"):
+        os.environ["TZ"] = f"WEST{2 - now.tm_gmtoff // 3600:+d}"
+        time.tzset()
 
 
 @pytest.hookimpl(tryfirst=True)

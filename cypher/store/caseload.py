@@ -12,15 +12,20 @@ from cypher.store.graph import Graph
 _STATUS = f"CASE WHEN u.status IN {list(STATUSES)} THEN u.status ELSE '{ACTIVE}' END"
 _ROLES = "COLLECT { MATCH (u)-[r:held_role]->() RETURN r.title ORDER BY r.position }"
 _OCCUPATIONS = "COLLECT { MATCH (u)-[r:has_occupation]->(o) RETURN o.label ORDER BY r.recency DESC }"
-_WORDS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants|holds]->(n) | coalesce(r.title, n.label)]"
-# Far quicker than reading everyone's roles, since people share those nodes.
-_MAY_HAVE_THE_WORD = """
-WITH toLower($words[0]) AS word CALL (word) {
+_TEXTS = f"[u.id, u.location] + {_ROLES} + {_OCCUPATIONS} + [(u)-[r:wants|holds]->(n) | coalesce(r.title, n.label)]"
+_OWN_CLIENTS_WITH_THE_WORDS = f"""
+MATCH (u:User {{counsellor: $counsellor}}) WITH u, {_TEXTS} AS texts
+WHERE all(word IN $words WHERE any(text IN texts WHERE toLower(toString(text)) CONTAINS toLower(word)))
+"""
+# Among everyone, it is far quicker to start from the nodes that people share than to read each person's roles.
+_ANYONE_WITH_THE_WORDS = """
+UNWIND $words AS typed WITH toLower(typed) AS word CALL (word) {
   MATCH (u:User) WHERE toLower(toString(u.id)) CONTAINS word OR toLower(toString(u.location)) CONTAINS word RETURN u
   UNION
   MATCH (n:Role|Occupation|Requirement) WHERE toLower(toString(n.label)) CONTAINS word
   WITH DISTINCT n MATCH (n)<-[:held_role|has_occupation|wants|holds]-(u:User) RETURN u
 }
+WITH u, count(*) AS found WHERE found = size($words)
 """
 _CLIENT = f"u.id, {_STATUS}, u.counsellor, toString(date(u.added)), ({_ROLES} + {_OCCUPATIONS})[0], u.location"
 
@@ -44,17 +49,11 @@ def counsellors_of(graph: Graph, users: Sequence[str]) -> dict[str, str | None]:
 
 
 def _matching(search: Search) -> str:
-    query = f"MATCH (u:User {'{counsellor: $counsellor}' if search.counsellor else ''}) "
-    if search.words and not search.counsellor:
-        query = f"{_MAY_HAVE_THE_WORD} WITH u "
-    if search.status:
-        query += f"WHERE {_STATUS} = $status "
     if search.words:
-        query += (
-            f"WITH u, {_WORDS} AS texts "
-            "WHERE all(word IN $words WHERE any(text IN texts WHERE toLower(toString(text)) CONTAINS toLower(word))) "
-        )
-    return query
+        query = _OWN_CLIENTS_WITH_THE_WORDS if search.counsellor else _ANYONE_WITH_THE_WORDS
+    else:
+        query = "MATCH (u:User {counsellor: $counsellor}) " if search.counsellor else "MATCH (u:User) "
+    return query + (f"WITH u WHERE {_STATUS} = $status " if search.status else "")
 
 
 def find_ids(graph: Graph, search: Search) -> list[str]:

@@ -31,13 +31,12 @@ class Verdict(NamedTuple):
 
 
 class Ranked(NamedTuple):
-    """One person's jobs, best first. They have no profile if nothing is known to match them on."""
+    """One person's jobs, best first."""
 
     user: str
     jobs: list[str]
     q_values: list[float]
     verdicts: list[Verdict]
-    has_profile: bool
 
 
 class Embedded(NamedTuple):

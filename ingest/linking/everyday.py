@@ -1,9 +1,10 @@
 """Skills and occupations as people type them, such as "payroll" or "registered nurse", read by their meaning."""
 
 from collections.abc import Callable, Container
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from cypher.core.concepts import Concept
+from cypher.core.memory import remembered
 from ingest.linking import config
 from ingest.linking.matcher import Matcher
 from ingest.linking.roles import RoleLinker, TitleFit, as_work, fit_titles
@@ -19,7 +20,7 @@ class Everyday:
 
     def __init__(self, vocabulary: Vocabulary, matcher: Callable[[], Matcher]) -> None:
         self._vocabulary, self._load_matcher = vocabulary, matcher
-        self._remembered = lru_cache(_REMEMBERED)(self._read)
+        self._remembered = remembered(self._read, _REMEMBERED)
 
     @cached_property
     def _matcher(self) -> Matcher:

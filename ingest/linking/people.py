@@ -1,8 +1,7 @@
 """Links a person's CV and stated facts: duties to skills, and titles to occupations."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +12,7 @@ from cypher.core.threads import in_threads
 from cypher.core.vectors import Floats, pack
 from ingest.linking import config
 from ingest.linking.matcher import Matcher, Reading
-from ingest.linking.roles import Duties, Match, RoleLinker, as_work, fit_titles
+from ingest.linking.roles import Duties, Match, RoleLinker, TitleFit, as_work, fit_titles
 from ingest.linking.skills import Document, Hit, Linked, find_hits, may_state_a_skill, skill_links, summed
 from ingest.linking.wording import fold, stems_of, tokens
 from ingest.parsing.cv.career import recencies
@@ -38,28 +37,41 @@ class _Matched(NamedTuple):
     vector: bytes | None
 
 
-def link_people(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]:
-    return in_threads(partial(_link_some, matcher), documents, least=_FEWEST_PEOPLE, most=_MOST_PEOPLE)
+class _Titles:
+    """Matches the titles of one batch. A table of people has the same ones many times, so each is worked out once."""
 
+    def __init__(self, matcher: Matcher, demand: Mapping[str, int]) -> None:
+        self._matcher, self._roles = matcher, RoleLinker(matcher, demand)
+        self._fits: dict[str, TitleFit] = {}
+        self._without_duties: dict[str, Match | None] = {}
 
-def _link_some(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]:
-    read = _read(matcher, documents)
-    titles = [role.title for cv, _ in read for role in cv.roles]
-    titles += [fact.value for cv, _ in read for fact in cv.facts if fact.kind in _WISHES]
-    work = {title: as_work(title, matcher) for title in titles}
-    fits, roles = fit_titles(matcher, list(work.values())), RoleLinker(matcher, documents[0].demand)
+    def read(self, titles: Iterable[str]) -> None:
+        """Together, which is quicker than one by one."""
+        works = (as_work(title, self._matcher) for title in dict.fromkeys(titles))
+        self._fits.update(fit_titles(self._matcher, [work for work in works if work not in self._fits]))
 
-    without_duties: dict[str, Match | None] = {}  # a table of people has the same titles many times
-
-    def match(title: str, duties: Duties) -> _Matched:
-        if (fit := fits.get(work[title])) is None:
+    def match(self, title: str, duties: Duties) -> _Matched:
+        """For a title that has been read."""
+        work = as_work(title, self._matcher)
+        if (fit := self._fits.get(work)) is None:
             return _Matched(None, None)
-        if not duties.text and title not in without_duties:
-            without_duties[title] = roles.match(work[title], fit, duties)
-        found = roles.match(work[title], fit, duties) if duties.text else without_duties[title]
-        return _Matched(found, pack(fit.vector))
+        if duties.text:
+            return _Matched(self._roles.match(work, fit, duties), pack(fit.vector))
+        if work not in self._without_duties:
+            self._without_duties[work] = self._roles.match(work, fit, duties)
+        return _Matched(self._without_duties[work], pack(fit.vector))
 
-    return [_person(matcher, each, match) for each in read]
+
+def link_people(matcher: Matcher, documents: Sequence[Document]) -> list[Linked]:
+    titles = _Titles(matcher, documents[0].demand)
+
+    def link_some(some: Sequence[Document]) -> list[Linked]:
+        read = _read(matcher, some)
+        roles = [role.title for cv, _ in read for role in cv.roles]
+        titles.read(roles + [fact.value for cv, _ in read for fact in cv.facts if fact.kind in _WISHES])
+        return [_person(matcher, each, titles) for each in read]
+
+    return in_threads(link_some, documents, least=_FEWEST_PEOPLE, most=_MOST_PEOPLE)
 
 
 def _read(matcher: Matcher, documents: Sequence[Document]) -> list[_Read]:
@@ -89,13 +101,13 @@ def _with_stated(cv: ParsedCV, facts: Sequence[Fact]) -> ParsedCV:
     return cv
 
 
-def _person(matcher: Matcher, read: _Read, match: Callable[[str, Duties], _Matched]) -> Linked:
+def _person(matcher: Matcher, read: _Read, titles: _Titles) -> Linked:
     cv, readings = read
     linked = _skills(matcher, read)
     links: dict[str, Link] = {}
     for role in cv.roles:
         phrases = role.duties if role.fact else [segment.text for segment in cv.phrases]
-        found, vector = match(role.title, Duties(" ".join(phrases), summed(phrases, readings)))
+        found, vector = titles.match(role.title, Duties(" ".join(phrases), summed(phrases, readings)))
         if role.fact:
             linked.facts.append(replace(role.fact, occupation=found.id if found else None))
         if found and not found.is_group:
@@ -104,7 +116,7 @@ def _person(matcher: Matcher, read: _Read, match: Callable[[str, Duties], _Match
             )
             links[found.id] = first._replace(mentions=first.mentions + 1, recency=max(first.recency, role.recency))
     for fact in cv.facts:
-        found = match(fact.value, Duties()).match if fact.kind in _WISHES else None
+        found = titles.match(fact.value, Duties()).match if fact.kind in _WISHES else None
         linked.facts.append(replace(fact, occupation=found.id) if found else fact)
     linked.occupations = sorted(links.values(), key=lambda link: -link.recency)[: config.MAX_ROLES]
     linked.facts, linked.statements = in_order(linked.facts), cv.statements

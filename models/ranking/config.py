@@ -23,11 +23,12 @@ SPARE_PEOPLE = 40  # who are scored for a job, beyond twice as many as are liste
 CELLS = 256
 JOBS_PER_CELL = 8  # on average, for cells to be worth fitting
 CELLS_FROM = 30_000  # allowed jobs; with fewer, looking at all is as fast
-LOOK_AT = 3000  # jobs, in the nearest cells
-LOOK_AROUND = 1500  # more jobs, which are the nearest to a home or to a job that was looked at
+LOOK_AT = 8000  # jobs, in the nearest cells
+LOOK_AROUND = 2000  # more jobs, which are the nearest to a home or to a job that was looked at
 
 # The line of work
 VOTERS = 100
+VOTERS_AMONG = 3000  # jobs, in the nearest cells
 VOTE_TEMPERATURE = 0.12
 VOTE_FLOOR = 0.999  # of the last voter's weight, which all lose, so that a job fades out of the vote
 SAME_OCCUPATION, SAME_ISCO_UNIT, SAME_ISCO_MINOR = 1.0, 0.6, 0.3

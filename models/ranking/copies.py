@@ -1,24 +1,24 @@
 """Jobs that are the same advert take one place in a list."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from cypher.core.memory import remembered
 from cypher.core.vectors import Integers, Mask, starts_of
 from models.ranking import config
 from models.ranking.nearness import Centre, Nearness
 from models.ranking.tables import JobTable
 
-_REMEMBERED_FILTERS, _REMEMBERED_HOMES = 4, 2048
+_REMEMBERED_HOMES = 2048
 _Bits = NDArray[np.uint8]
 
 
 class Copies:
     def __init__(self, table: JobTable, nearness: Nearness) -> None:
         self._table, self._nearness = table, nearness
-        self._by_home = lru_cache(_REMEMBERED_FILTERS)(self._for_homes)
+        self._hidden_from = remembered(self._hidden, _REMEMBERED_HOMES)
         _, advert, counts = np.unique(table.adverts, return_inverse=True, return_counts=True)
         rows = np.flatnonzero((table.adverts != 0) & (counts[advert] > 1))
         # Each advert's copies stand together, with the newest first.
@@ -33,15 +33,17 @@ class Copies:
 
     def passed_over(self, allowed: Mask) -> Callable[[Sequence[Centre]], Mask]:
         """Homes by jobs: all but one allowed copy of each advert. Many people share a town, so it is remembered."""
-        packed = self._by_home(np.packbits(allowed).tobytes())
-        return lambda homes: np.unpackbits(list(map(packed, homes)), axis=1, count=len(allowed)).view(bool)
+        packed = np.packbits(allowed).tobytes()
 
-    def _for_homes(self, packed: bytes) -> Callable[[Centre], _Bits]:
-        allowed = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(self._table.adverts)).view(bool)
-        return lru_cache(_REMEMBERED_HOMES)(partial(self._hidden, allowed))
+        def for_homes(homes: Sequence[Centre]) -> Mask:
+            bits = [self._hidden_from(packed, home) for home in homes]
+            return np.unpackbits(bits, axis=1, count=len(allowed)).view(bool)
 
-    def _hidden(self, allowed: Mask, home: Centre) -> _Bits:
+        return for_homes
+
+    def _hidden(self, packed: bytes, home: Centre) -> _Bits:
         """The copy that stays is one that anyone may apply for, the nearest, and then the newest."""
+        allowed = np.unpackbits(np.frombuffer(packed, np.uint8), count=len(self._table.adverts)).view(bool)
         rows: Integers = self._rows[allowed[self._rows]]
         hidden = np.zeros(len(allowed), bool)
         if not len(rows):

@@ -1,12 +1,12 @@
 """The checks of many jobs at once. Jobs ask for few distinct things, and each is judged once."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 
 import numpy as np
 import orjson
 
 from cypher.core.entities import Pay
+from cypher.core.memory import remembered
 from cypher.core.vectors import Floats, Integers, Mask, in_each_row
 from models.ranking.checks import CHECKS, Applicant, Ask, Check
 from models.ranking.facets import Facets, currency_code
@@ -34,11 +34,11 @@ def doubt_of(check: Check, asks: Sequence[Ask], person: Applicant) -> float:
 
 class Doubts:
     def __init__(self, numbers: Integers, asked: Numbered) -> None:
-        self._numbers = numbers
-        self._places = numbers + np.cumsum([0, *map(len, asked[:-1])])  # among the outcomes of all checks
+        self._firsts = np.cumsum([0, *map(len, asked[:-1])])
+        self._places = numbers + self._firsts  # among the outcomes of all checks
         self._asks = [[[Ask(*ask) for ask in orjson.loads(text)] for text in known] for known in asked]
-        self._of_one = lru_cache(_REMEMBERED)(self._judge)
-        self._of_all = lru_cache(_REMEMBERED // len(CHECKS))(self._judge_all)
+        self._of_one = remembered(self._judge, _REMEMBERED)
+        self._of_all = remembered(self._judge_all, _REMEMBERED // len(CHECKS))
 
     def of(self, people: Sequence[Applicant], rows: Integers, is_new: Mask) -> Floats:
         """People by their `rows` of jobs by checks. `is_new` marks the work in which they would start anew."""
@@ -49,7 +49,8 @@ class Doubts:
 
     def asks_at(self, row: int) -> list[list[Ask]]:
         """One job's, for each check."""
-        return [known[number] for known, number in zip(self._asks, self._numbers[row].tolist(), strict=True)]
+        numbers = self._places[row] - self._firsts
+        return [known[number] for known, number in zip(self._asks, numbers.tolist(), strict=True)]
 
     def asked_for(self, kind: str) -> frozenset[str]:
         """Every value of this kind that any job requires."""

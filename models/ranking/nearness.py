@@ -1,12 +1,13 @@
 """How near jobs are to a person's home, worked out once for each distinct set of sites."""
 
 from collections.abc import Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 
 import numpy as np
 
 from cypher.core.entities import Place
 from cypher.core.geography import km_between_directions, km_to_each
+from cypher.core.memory import remembered
 from cypher.core.vectors import Floats, Integers, Mask, in_each_row, starts_of, top_columns
 from models.ranking import config
 from models.ranking.sites import Distances, area_codes, distances
@@ -23,9 +24,9 @@ class Nearness:
         _, first, self._set_of_job = np.unique(table.site_sets, return_index=True, return_inverse=True)
         self._sites = table.sites_at(first)
         self._starts = starts_of(table.site_counts[first])
-        self.to_each_set = lru_cache(_REMEMBERED_PLACES)(self._measure_from_home)
-        self._from_job = lru_cache(_REMEMBERED_PLACES)(self._measure_from_job)
-        self._around_one = lru_cache(_REMEMBERED_PLACES)(self._around)
+        self.to_each_set = remembered(self._measure_from_home, _REMEMBERED_PLACES)
+        self._from_job = remembered(self._measure_from_job, _REMEMBERED_PLACES)
+        self._around_one = remembered(self._around, _REMEMBERED_PLACES)
 
     def from_home(self, home: Place, rows: Integers) -> Distances:
         sets = self._set_of_job[rows]

@@ -1,12 +1,12 @@
 """The jobs that are work which a person has refused. They are hidden, so a doubtful one stays."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 
 import numpy as np
 
 from cypher.core.entities import level_number
 from cypher.core.facts import Fact
+from cypher.core.memory import remembered
 from cypher.core.vectors import Floats, Mask, unpack
 from ingest.languages import english_cvs
 from ingest.linking.titles import is_bare, line_of_work
@@ -22,8 +22,8 @@ _REMEMBERED = 256  # refusals, and titles
 class Refusals:
     def __init__(self, table: JobTable) -> None:
         self._table = table
-        self._named = lru_cache(_REMEMBERED)(self._titles_naming)
-        self._likeness = lru_cache(_REMEMBERED)(self._likeness_to)
+        self._named = remembered(self._titles_naming, _REMEMBERED)
+        self._likeness = remembered(self._likeness_to, _REMEMBERED)
 
     def rows(self, facts: Sequence[Fact]) -> list[int]:
         refused = [self._refused(fact, facts) for fact in facts if fact.kind == "refusal"]

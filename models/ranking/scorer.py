@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
+from more_itertools import map_reduce
 
 from cypher.core.concepts import Concept
 from cypher.core.entities import NOWHERE, Person, Place
@@ -103,6 +104,15 @@ class Scorer:
         order = sorted(range(len(profiles)), key=lambda i: _kind_of_work(profiles[i]))
         ranked = in_threads(rank_some, [profiles[i] for i in order], least=_SMALLEST_SHARE, most=_LARGEST_SHARE)
         return [ranked[place] for place in np.argsort(order).tolist()]
+
+    def rank_within(self, profiles: Sequence[Profile], k: int, filters: Filters) -> list[Listed]:
+        """Among the jobs that pass the filters, which may depend on each person's home."""
+        by_home = map_reduce(range(len(profiles)), lambda i: NOWHERE if filters.radius is None else profiles[i].place)
+        lists: dict[int, Listed] = {}
+        for home, numbers in by_home.items():
+            own = self.rank([profiles[i] for i in numbers], k, self.eligible(filters, home))
+            lists.update(zip(numbers, own, strict=True))
+        return [lists[i] for i in range(len(profiles))]
 
 
 def _kind_of_work(profile: Profile) -> tuple[int, int]:

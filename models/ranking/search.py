@@ -74,9 +74,12 @@ def fit_cells(vectors: Floats, seed: int) -> Floats:
 
 @dataclass(frozen=True)
 class Search:
+    """In a large catalogue, it `looks_at` so many of the allowed jobs."""
+
     jobs: JobIndex
     cells: Floats
     allowed: Mask
+    looks_at: int
 
     @property
     def is_exact(self) -> bool:
@@ -127,7 +130,7 @@ class Search:
         order = np.argsort(-(towards.astype(np.float64) @ self.cells.T), axis=1)
         in_nearer_cells = np.cumsum(sizes[order], axis=1) - sizes[order]
         looks = np.zeros(order.shape, bool)
-        np.put_along_axis(looks, order, in_nearer_cells < config.LOOK_AT, axis=1)
+        np.put_along_axis(looks, order, in_nearer_cells < self.looks_at, axis=1)
         return looks
 
 

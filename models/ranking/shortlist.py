@@ -62,5 +62,5 @@ class Shortlister:
     def _pool(self, profiles: Sequence[Profile], encoded: Encoded, allowed: Mask, size: int) -> Pool:
         if not size:
             return Pool(np.zeros((len(profiles), 0), np.int64), np.zeros((len(profiles), 0), bool))
-        finder = PoolFinder(self.embedder, Search(self.jobs, self.cells, allowed), self.fit, self.appeal)
-        return finder(profiles, encoded, size)
+        search = Search(self.jobs, self.cells, allowed, config.LOOK_AT)
+        return PoolFinder(self.embedder, search, self.fit, self.appeal)(profiles, encoded, size)

@@ -12,7 +12,7 @@ _SPARE = 16
 
 def find_voters(jobs: JobIndex, cells: Floats, people: Floats, size: int) -> list[Pool]:
     """For each of `pieces_of` the people."""
-    searched = Search(jobs, cells, jobs.voters)(people, jobs.table.vectors, people)
+    searched = Search(jobs, cells, jobs.voters, config.VOTERS_AMONG)(people, jobs.table.vectors, people)
     pieces = zip(pieces_of(len(people)), searched, strict=True)
     return [_nearest(jobs, people[piece], found.best(size + _SPARE), size) for piece, found in pieces]
 

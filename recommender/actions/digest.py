@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime
-from itertools import compress
-from math import ceil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked, divide, split_into
+from more_itertools import chunked
+from numpy.typing import NDArray
 
 from cypher.core.disk import writing_to
 from cypher.core.entities import ACTIVE, Person
@@ -18,16 +18,17 @@ from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
 from cypher.core.hashing import fingerprint, shuffled
 from cypher.core.progress import progress
-from cypher.core.vectors import Integers
+from cypher.core.vectors import Floats, Integers, starts_of
 from cypher.store import caseload, sent
 from cypher.store.graph import Graph
 from cypher.store.rankings import Ranked
 from cypher.store.records import read_people
 from models.ranking import config
 from models.ranking.items import Profile
+from models.ranking.lists import q_value
 from models.ranking.scorer import Scorer
 from models.ranking.spreading import spread
-from models.write_back import BATCH, people_in_batches, rank_profiles
+from models.write_back import BATCH
 from recommender import sheets
 from recommender.actions.recommending import Describer, request_of
 from recommender.pages import render
@@ -77,67 +78,70 @@ def digest(workspace: Workspace, out: Path, k: int, cap: int, filters: Filters, 
     )
 
 
+class _Offers(NamedTuple):
+    """One person's after another, as arrays, since a million people have tens of millions. `rows` are the jobs'."""
+
+    users: NDArray[np.object_]
+    sizes: Integers
+    rows: Integers
+    q_values: Floats
+    verdicts: NDArray[np.object_]
+
+
 def choose(graph: Graph, scorer: Scorer, users: Sequence[str], k: int, cap: int, filters: Filters) -> list[Ranked]:
-    """Each person's jobs. Very many people are dealt into groups, and each has its share of every vacancy's room."""
+    """Each person's jobs, in order of their ids."""
+    if not users:
+        return []
     vacancy_of, room = _room(graph, scorer, cap, len(users))
-    count = ceil(len(users) / config.SHARED_AT_ONCE)
-    taken = np.zeros_like(room)
-    chosen: list[Ranked] = []
-    for number, group in enumerate(divide(count, shuffled(users)) if users else (), 1):
-        offers = list(_offers_for(graph, scorer, list(group), k, filters))
-        sizes = [len(ranked.jobs) for ranked in offers]
-        vacancies = np.array([vacancy_of[job] for ranked in offers for job in ranked.jobs], np.int64)
-        # Rounding differs by vacancy, so that it favours no group. What one leaves, the next may take.
-        released = (room * number + np.arange(len(room)) % count) // count
-        kept = spread(
-            people=np.repeat(np.arange(len(offers)), sizes),
-            jobs=vacancies,
-            values=np.array([value for ranked in offers for value in ranked.q_values]),
-            room=released - taken,
-            k=k,
-        )
-        taken += np.bincount(vacancies[kept], minlength=len(room))
-        chosen += map(_keeping, offers, split_into(kept.tolist(), sizes), strict=True)
+    # Shuffled, so that the groups which share the vacancies are alike.
+    batches = progress(list(chunked(shuffled(users), BATCH)), f"Ranking new jobs for {len(users):,} people")
+    parts = (_offers(graph, scorer, list(read_people(graph, ids)), k, filters) for ids in batches)
+    offers = _Offers(*map(np.concatenate, zip(*parts, strict=True)))
+    kept = spread(offers.sizes, vacancy_of[offers.rows], offers.q_values, room, k)
+    chosen = []
+    for user, start, size in zip(offers.users, starts_of(offers.sizes), offers.sizes, strict=True):
+        own = start + np.flatnonzero(kept[start : start + size])
+        jobs = [scorer.jobs.ids[row] for row in offers.rows[own].tolist()]
+        chosen.append(Ranked(user, jobs, list(map(q_value, offers.q_values[own])), offers.verdicts[own].tolist()))
     return sorted(chosen, key=lambda ranked: ranked.user)
 
 
-def _room(graph: Graph, scorer: Scorer, cap: int, people: int) -> tuple[dict[str, int], Integers]:
+def _room(graph: Graph, scorer: Scorer, cap: int, people: int) -> tuple[Integers, Integers]:
     """Each job's vacancy, and how many more people each may be sent. Copies of an advert for one place are one."""
     table = scorer.jobs.table
     adverts = np.where(table.adverts != 0, table.adverts, -1 - np.arange(len(table.adverts)))
-    vacancies = np.unique(np.stack([adverts, table.site_sets], 1), axis=0, return_inverse=True)[1]
-    vacancy_of = dict(zip(scorer.jobs.ids, vacancies.tolist(), strict=True))
-    room, taken = np.zeros((2, vacancies.max() + 1), np.int64)
+    vacancy_of = np.unique(np.stack([adverts, table.site_sets], 1), axis=0, return_inverse=True)[1]
+    room, taken = np.zeros((2, vacancy_of.max() + 1), np.int64)
     for job, positions, lately in sent.seats(graph, CAP_DAYS):
-        if (vacancy := vacancy_of.get(job)) is not None:
+        if (row := scorer.jobs.row(job)) is not None:
+            vacancy = vacancy_of[row]
             room[vacancy] = max(room[vacancy], min(cap * positions, people + lately))
             taken[vacancy] += lately
     return vacancy_of, np.maximum(room - taken, 0)
 
 
-def _offers_for(graph: Graph, scorer: Scorer, users: Sequence[str], k: int, filters: Filters) -> Iterator[Ranked]:
+def _offers(graph: Graph, scorer: Scorer, people: list[Person], k: int, filters: Filters) -> _Offers:
     """For each person, more jobs than they need. None is weak, and none has been sent to them, even as a copy."""
-    for people in progress(people_in_batches(graph, users), f"Ranking new jobs for {len(users):,} people"):
-        profiles = _without_sent(graph, scorer, people)
-        for ranked in rank_profiles(scorer, profiles, k + config.SPARE_OFFERS, filters):
-            yield _keeping(ranked, [verdict.strength != "weak" for verdict in ranked.verdicts])
+    lists = scorer.rank_within(_without_sent(graph, scorer, people), k + config.SPARE_OFFERS, filters)
+    verdicts = np.fromiter((verdict for each in lists for verdict in each.verdicts), object)
+    owners = np.repeat(np.arange(len(people)), [len(each.verdicts) for each in lists])
+    suits = np.array([verdict.strength != "weak" for verdict in verdicts], bool)
+    return _Offers(
+        users=np.array([person.id for person in people], object),
+        sizes=np.bincount(owners[suits], minlength=len(people)),
+        rows=np.concatenate([np.zeros(0, np.int64), *(each.ranking.rows for each in lists)])[suits],
+        q_values=np.concatenate([np.zeros(0, np.float32), *(each.ranking.q_values for each in lists)])[suits],
+        verdicts=verdicts[suits],
+    )
 
 
 def _without_sent(graph: Graph, scorer: Scorer, people: list[Person]) -> list[Profile]:
     before, profiles = sent.sent_to(graph, [person.id for person in people]), []
     for profile in scorer.profiles(people):
-        rows = (row for job in before.get(profile.id, ()) if (row := scorer.jobs.row(job)) is not None)
-        copies = [copy for row in rows for copy in scorer.jobs.copies.of(row)]
+        rows = scorer.jobs.rows_of(before.get(profile.id, ()))
+        copies = [copy for row in rows.tolist() for copy in scorer.jobs.copies.of(row)]
         profiles.append(replace(profile, barred=profile.barred + copies))
     return profiles
-
-
-def _keeping(ranked: Ranked, kept: Sequence[bool]) -> Ranked:
-    return ranked._replace(
-        jobs=list(compress(ranked.jobs, kept)),
-        q_values=list(compress(ranked.q_values, kept)),
-        verdicts=list(compress(ranked.verdicts, kept)),
-    )
 
 
 def page_name(user: str) -> str:

@@ -119,12 +119,12 @@ class Describer:
             )
             for rank, (job, q_value, verdict, match) in enumerate(places, 1)
         ]
-        notes = _notes(person, ranked, listed, self._filters)
+        notes = _notes(person, profile, listed, self._filters)
         return Recommendations(person.id or None, self._scorer.model.version, listed, notes, self._place)
 
 
-def _notes(person: entities.Person, ranked: Ranked, listed: list[Recommendation], filters: Filters) -> list[str]:
-    if not ranked.has_profile:
+def _notes(person: entities.Person, profile: Profile, listed: list[Recommendation], filters: Filters) -> list[str]:
+    if not profile.items:
         return ["This person has no known skill or occupation, and no goal, so there is nothing to match."]
     if filters.radius is not None and not person.conditions.place.point:
         return [NO_HOME]

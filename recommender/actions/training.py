@@ -92,5 +92,4 @@ def _write_back(workspace: Workspace, ray: str | None) -> Training:
     graph, scorer = workspace.graph, workspace.scorer()
     ranked = write_back.write_rankings(graph, scorer, ranker(ray))
     write_back.write_embeddings(graph, scorer, workspace.serving.people(scorer.model), since=graph.state().edited)
-    workspace.serving.people(scorer.model)  # whoever was erased while its file was being made must leave it
     return Training(scorer.model.version, ranked)

@@ -86,7 +86,7 @@ def test_any_list_falls_has_no_repeats_and_starts_any_longer_one(sample, data):
 
 
 def test_search_by_cells_agrees_with_exact_search(sample, monkeypatch):
-    for name, value in (("CELLS", 12), ("CELLS_FROM", 1), ("LOOK_AT", 120), ("LOOK_AROUND", 30)):
+    for name, value in (("CELLS", 12), ("CELLS_FROM", 1), ("LOOK_AT", 120), ("VOTERS_AMONG", 120), ("LOOK_AROUND", 30)):
         monkeypatch.setattr(config, name, value)
     snapshot = read_snapshot(sample.workspace.graph, sample.workspace.knowledge())
     model = train_model(snapshot, sample.workspace.knowledge().encoder, Recipe(), 0).scorer.model

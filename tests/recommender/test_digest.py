@@ -63,7 +63,7 @@ def test_the_cap_counts_positions_copies_and_the_whole_week(small, tmp_path, mon
 
     job = {"title": "Chef", "skills": ["plan menus"], "location": "Paris, France"}
     small.ingest(
-        users=[{"id": f"chef {n}", "history": "Chef, since 2015", "location": "Paris, France"} for n in range(30)],
+        users=[{"id": f"chef {n}", "history": "Chef, since 2015", "location": "Paris, France"} for n in range(12)],
         jobs=[
             job | {"id": id_, "employer": id_[0], "positions": seats} for id_, seats in (("a1", 1), ("a2", 1), ("b", 3))
         ],
@@ -73,13 +73,28 @@ def test_the_cap_counts_positions_copies_and_the_whole_week(small, tmp_path, mon
     assert run() == {"a": 2, "b": 6}
 
 
-@given(
-    offers=st.dictionaries(st.tuples(st.integers(0, 3), st.integers(0, 2)), st.integers(0, 20), min_size=1, max_size=8),
-    room=st.lists(st.integers(0, 3), min_size=3, max_size=3),
-    k=st.integers(1, 3),
-)
+OFFERS = st.dictionaries(st.tuples(st.integers(0, 3), st.integers(0, 2)), st.integers(0, 20), min_size=1, max_size=8)
+ROOM = st.lists(st.integers(0, 3), min_size=3, max_size=3).map(np.array)
+
+
+def columns_of(offers):
+    return *np.array(sorted(offers)).T, np.array([offers[pair] for pair in sorted(offers)]) / 10
+
+
+@given(offers=OFFERS, room=ROOM, k=st.integers(1, 3), at_once=st.integers(1, 3))
+def test_groups_keep_within_the_limits_and_leave_no_seat_that_someone_could_have(offers, room, k, at_once):
+    people, jobs, values = columns_of(offers)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(config, "SHARED_AT_ONCE", at_once)
+        kept = spread(np.bincount(people), jobs, values, room, k)
+    short, free = k - np.bincount(people[kept], minlength=4), room - np.bincount(jobs[kept], minlength=3)
+    assert min(*short, *free) >= 0
+    assert not (~kept & (short[people] > 0) & (free[jobs] > 0)).any()
+
+
+@given(offers=OFFERS, room=ROOM, k=st.integers(1, 3))
 def test_the_assignment_is_the_best_that_keeps_within_the_limits(offers, room, k):
-    (people, jobs), values = np.array(list(offers)).T, np.array(list(offers.values())) / 10
+    people, jobs, values = columns_of(offers)
 
     def worth(kept):
         counts = np.bincount(people[kept], minlength=1)
@@ -90,7 +105,7 @@ def test_the_assignment_is_the_best_that_keeps_within_the_limits(offers, room, k
         )
 
     best = max(worth(np.array(kept)) for kept in product([False, True], repeat=len(offers)))
-    assert worth(spread(people, jobs, values, room, k)) == pytest.approx(best, abs=1e-3)
+    assert worth(spread(np.bincount(people), jobs, values, room, k)) == pytest.approx(best, abs=1e-3)
 
 
 @given(st.text(), st.text())
