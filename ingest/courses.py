@@ -77,7 +77,7 @@ def _listing(where: str, values: Mapping[str, Any], notes: Notes) -> Listing:
     status = one_line(values.get("open"))
     is_open = terms.is_open(status) if status else True
     if is_open is None:
-        notes.doubt(where, "its status is not one that I know, so the course stays open.")
+        notes.doubt(where, "its status is not recognised, so the course stays open.")
     id_ = id_ or f"course_{fingerprint(key(provider), key(title), key(one_line(values.get('location'))))[:10]}"
     course = Course(id_, title, provider or None, url, ", ".join(details) or None)
     return Listing(course, is_open is not False, teaches, plain_text(text))
@@ -99,7 +99,7 @@ def load_courses(
         untaught += [each.course.title for each in syllabuses if not (each.skills or each.qualifications)]
     if untaught:
         summary.warnings.append(
-            f"Courses that teach nothing that I recognise, and so are never advised: {len(untaught):,}, such as "
+            f"Courses that teach nothing that is recognised, and so are never advised: {len(untaught):,}, such as "
             f"{untaught[0]!r}. List their skills in a column called teaches."
         )
 

@@ -1,19 +1,17 @@
 """Erasing a person, and keeping later loads from bringing them back."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Iterable
 
 from neo4j import ManagedTransaction
 
 from cypher.core.hashing import sha256
 from cypher.store.audit import forget_name
 from cypher.store.facts import unlink_facts
-from cypher.store.graph import Graph
+from cypher.store.graph import Graph, Run
 from cypher.store.taxonomy import drop_unused
 
 
-def erased_among(run: Callable[..., Iterable[Any]], users: Iterable[str]) -> set[str]:
-    """`run` runs a query, inside a transaction or outside one."""
+def erased_among(run: Run, users: Iterable[str]) -> set[str]:
     by_digest = {sha256(user): user for user in users}
     rows = run("MATCH (e:Erasure) WHERE e.digest IN $digests RETURN e.digest", digests=list(by_digest))
     return {by_digest[row[0]] for row in rows}

@@ -1,16 +1,16 @@
 """A person's facts. Those that they have one of are properties, and the rest are links to nodes that people share."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from neo4j import ManagedTransaction
 
 from cypher.core.entities import Properties
 from cypher.core.facts import ONE_OF_EACH, Fact, FactKind, in_order
+from cypher.store.graph import Run
 from cypher.store.requirements import requirement_id
 from cypher.store.shared_nodes import SharedNodes, link_shared, unlink_shared
 
-Run = Callable[..., Iterable[Any]]  # runs a query, inside a transaction or outside one
 Imply = Callable[[Sequence[Fact]], list[Fact]]  # adds the facts that follow from the others
 _LINKS: dict[FactKind, tuple[str, str]] = {
     "role": ("held_role", "Role"),

@@ -2,7 +2,7 @@
 
 import logging
 import uuid
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -18,6 +18,7 @@ from cypher.store import schema
 from cypher.store.read_only import run_read_only
 
 Row = dict[str, Any]
+Run = Callable[..., Iterable[Any]]  # runs a query, inside a transaction or outside one
 
 CONNECT_SECONDS = 4
 CLUSTER_RETRY_SECONDS = 30  # the driver's default, which outlasts the election of a new leader

@@ -1,20 +1,20 @@
 """Who may change a stored record, and whether a record that is loaded again has changed."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
 from cypher.core.audience import either
 from cypher.core.entities import Properties, Side
 from cypher.core.errors import ConflictError, InputError
 from cypher.store.erasure import erased_among
+from cypher.store.graph import Run
 
 # "reread" is the same input read better, by a load that does not own it. "noted" is the same content from other cells.
 Verdict = Literal["added", "updated", "reread", "noted", "skipped", "erased", "conflict"]
 WRITTEN: tuple[Verdict, ...] = ("added", "updated", "reread")
 NOUN: dict[Side, str] = {"User": "person", "Job": "job"}
 STAMP = "[n.digest, n.content_digest, n.read_with, coalesce(n.reader, 1), n.only_cv]"  # Cypher, for the node n
-Run = Callable[..., Iterable[Any]]  # runs a query, inside a transaction or outside one
 
 
 class Stamp(NamedTuple):

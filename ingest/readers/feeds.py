@@ -6,10 +6,10 @@ from typing import Any
 
 from ingest.languages import english
 from ingest.readers import job_posting
+from ingest.readers.frames import Row
 from ingest.readers.nested import at, each
 from ingest.values.cells import number
 
-Row = dict[str, Any]
 _LEVER_PERIODS = {
     **{"per-year-salary": "year", "per-month-salary": "month", "bi-week-salary": "fortnight"},
     **{"per-week-salary": "week", "per-day-wage": "day", "per-hour-wage": "hour"},

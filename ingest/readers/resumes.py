@@ -96,7 +96,6 @@ def _unless_done(is_going_on: Any) -> str:
 
 
 def _json_resume(resume: dict[str, Any]) -> str:
-
     def studied(course: Any) -> str:
         is_going_on = one_line(at(course, "endDate")) > date.today().isoformat()
         return _joined(at(course, "studyType"), at(course, "area"), _unless_done(is_going_on))
@@ -158,7 +157,7 @@ def _europass_3(learner: Any) -> str:
         licences=[
             english_cvs.WRITTEN["driving"]
             for category in _every(skills, "Driving", "Description")
-            if "B" in _categories(category)
+            if "B" in cell(category).split()
         ],
         skills=[
             at(skills, kind, "Description") for kind in ("JobRelated", "Organisational", "Communication", "Computer")
@@ -171,10 +170,6 @@ def _europass_3(learner: Any) -> str:
             ),
         ],
     )
-
-
-def _categories(licences: Any) -> list[str]:
-    return cell(licences).split()
 
 
 def _europass(candidate: dict[str, Any]) -> str:

@@ -109,7 +109,7 @@ def _is_open(cells: Cells, doubts: list[str]) -> bool:
     status = cells.text.get("open")
     is_open = terms.is_open(status) if status else True
     if is_open is None:
-        doubts.append(f"the status {cells.text['open'][:QUOTED]!r} is not one that I know, so the job stays open.")
+        doubts.append(f"the status {cells.text['open'][:QUOTED]!r} is not recognised, so the job stays open.")
     return is_open is not False
 
 

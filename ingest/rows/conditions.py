@@ -123,7 +123,7 @@ def _code(place: Place) -> str | None:
 def _types(cells: Cells, title: str, doubts: list[str]) -> tuple[str, ...]:
     cell = cells.text.get("employment_type", "")
     if cell and not terms.employment_types(cell) and not english.UNSTATED.fullmatch(cell):
-        doubts.append(f"{cell[:QUOTED]!r} is not an employment type that I know.")
+        doubts.append(f"{cell[:QUOTED]!r} is not a known employment type.")
     return terms.employment_types(cell, title) if cell or title else ()
 
 

@@ -128,9 +128,9 @@ class _Reach:
             applicant = _with(self.profile.applicant, requirement)
             after = self._scores(replace(self.profile, applicant=applicant))
             opened = asking[self._are_opened(requirement, after)[asking]]
-            is_misread = len(asking) == 1 and (requirement.kind, requirement.basis) == ("licence", "text")  # perhaps
+            may_be_misread = len(asking) == 1 and (requirement.kind, requirement.basis) == ("licence", "text")
             is_worth_it = len(opened) >= (OPENED_BY_A_DEGREE if requirement.kind == "education" else 1)
-            if is_worth_it and self._are_enough(asking) and not is_misread:
+            if is_worth_it and self._are_enough(asking) and not may_be_misread:
                 subjects = {
                     each.link.id for at in opened for each in self.offers[at].wanted if not each.entry.is_general
                 }

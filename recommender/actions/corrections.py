@@ -9,7 +9,6 @@ from cypher.core.entities import Place
 from cypher.core.errors import ConflictError, InputError, NotFoundError
 from cypher.core.facts import FACT_KINDS, TITLED, Fact, FactKind
 from cypher.store import people
-from cypher.store.erasure import erased_among
 from cypher.store.facts import read_facts
 from cypher.store.loading import pin_encoder
 from cypher.store.records import absent
@@ -22,7 +21,7 @@ from ingest.parsing.requirements.licences import LicenceTable
 from ingest.resolving import with_known_licences
 from ingest.rows.people import UnreadableFactError, read_fact
 from ingest.values.places.gazetteer import name_of
-from recommender.actions.loading import id_for, load_and_rank, own_client
+from recommender.actions.loading import id_for, load_and_rank, own_client, refuse_if_erased
 from recommender.actions.suggesting import kind_of
 from recommender.naming import concepts_named
 from recommender.permits import Right, note, permit, require_client
@@ -38,8 +37,7 @@ def add_person(workspace: Workspace, user: str, facts: Typed, skills: Sequence[s
     user = id_for(user)
     if not absent(workspace.graph, "User", [user]):
         raise ConflictError(f"Someone is already stored as {user!r}. Choose another reference, or correct them.")
-    if erased_among(workspace.graph.read, [user]):
-        raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
+    refuse_if_erased(workspace, user)
     concepts, (entered, home) = concepts_named(workspace, "Skill", skills), _read(workspace, facts)
     load_and_rank(workspace, own_client(workspace, {"id": user}))
     people.correct(workspace.graph, user, concepts, [])

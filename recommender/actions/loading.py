@@ -88,6 +88,11 @@ def id_for(typed: str, prefix: str = "cv") -> str:
     return typed or f"{prefix}_{secrets.token_hex(4)}"
 
 
+def refuse_if_erased(workspace: Workspace, user: str) -> None:
+    if erased_among(workspace.graph.read, [user]):
+        raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
+
+
 def own_client(workspace: Workspace, row: Row, replace: bool = False) -> Load:
     """A load of one person, which for a counsellor can touch no other's client."""
     counsellor = own_counsellor(workspace)
@@ -101,8 +106,7 @@ def store_cv(workspace: Workspace, text: str, user: str, location: str, replace:
     stored = counsellors_of(workspace.graph, [user])
     if stored and counsellor not in (None, stored[user]):
         raise ConflictError(f"The reference {user!r} is taken. Choose another.")
-    if erased_among(workspace.graph.read, [user]):
-        raise InputError(f"{user!r} was erased and cannot be stored again. Choose another reference.")
+    refuse_if_erased(workspace, user)
     check_language("The upload", text, lambda: workspace.knowledge().vocabulary.languages)
     if not text.strip():
         raise InputError(NOTHING_READ)

@@ -6,7 +6,6 @@ from datetime import date
 
 from cypher.core.entities import Link
 from cypher.core.facts import YES, Fact, value_of
-from cypher.store.facts import read_facts
 from cypher.store.records import read_person
 from cypher.store.requirements import in_order
 from cypher.store.taxonomy import read_concepts
@@ -56,7 +55,7 @@ def profile(workspace: Workspace, user: str) -> ProfileView:
         scorer = workspace.scorer()
         scored_as = scorer.profiles([person])[0]
         occupations = occupations_of(scorer.model.embedder, scored_as) if scored_as.items else []
-    return _with_facts(workspace, ProfileView(user, skills, occupations), read_facts(graph.read, [user])[user].facts)
+    return _with_facts(workspace, ProfileView(user, skills, occupations), person.facts)
 
 
 def _shown(links: Sequence[Link], labels: Mapping[str, str]) -> list[Found]:

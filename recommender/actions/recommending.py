@@ -37,9 +37,16 @@ def recommend(workspace: Workspace, person: Person | str, k: int, filters: Filte
     return replace(result, notes=subject.notes + result.notes)
 
 
-def recommend_and_log(workspace: Workspace, person: Person, k: int, filters: Filters) -> Recommendations:
-    """Like `recommend`, but what a stored person is given goes into the log."""
+def recommend_and_log(
+    workspace: Workspace, person: Person, k: int, filters: Filters, *, avoid_weak: bool = False
+) -> Recommendations:
+    """Like `recommend`, but what a stored person is given goes into the log.
+
+    With `avoid_weak`, they are given weak matches only if there are no others.
+    """
     result = recommend(workspace, person, k, filters)
+    if avoid_weak and (fitting := [job for job in result.recommendations if job.strength != "weak"]):
+        result = replace(result, recommendations=fitting)
     if result.user is not None:
         served = Served(
             model_version=result.model_version,

@@ -229,7 +229,7 @@ def test_statuses_are_read_as_written_and_an_unknown_one_is_named():
     still_open = ["Open until filled", "Not filled", "Open - no agencies", "Amber", "Amber"]
     jobs, warnings = read_rows([{"status": status} for status in closed + still_open])
     assert [job.advert.open for job in jobs] == [False] * len(closed) + [True] * len(still_open)
-    assert warnings == ["record 10 and 1 more: the status 'Amber' is not one that I know, so the job stays open."]
+    assert warnings == ["record 10 and 1 more: the status 'Amber' is not recognised, so the job stays open."]
 
 
 def test_an_ambiguous_posting_date_is_settled_by_the_closing_dates_or_named():

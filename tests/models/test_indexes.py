@@ -1,5 +1,8 @@
 """The tables of jobs and people, as they catch up with the graph."""
 
+import gc
+import weakref
+
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -58,3 +61,27 @@ def test_the_index_of_people_follows_changes_and_erasures_as_if_it_were_new(smal
     assert np.allclose(kept.table.vectors, new.table.vectors, atol=1e-6)
     assert list(map(set, kept.standings)) == list(map(set, new.standings))
     assert b"falconry" not in everything_stored(small).lower()
+
+
+def test_someone_who_is_erased_while_the_index_is_made_is_not_in_its_file(small, monkeypatch):
+    def read_and_erase(graph, ids):
+        people = list(read_people(graph, ids))
+        small.erase_user("rare")
+        return people
+
+    small.add_user("rare", [("licence", "Falconry permit"), ("role", "Chef")])
+    monkeypatch.setattr("models.serving.read_people", read_and_erase)
+    assert "rare" not in small.workspace.serving.people(small.workspace.scorer().model).ids
+    assert b"falconry" not in everything_stored(small).lower()
+
+
+def test_the_table_of_jobs_is_freed_as_soon_as_it_is_replaced(small):
+    small.recommend("user_1")
+    table = weakref.ref(small.workspace.scorer().jobs.table)
+    gc.disable()
+    try:
+        small.close_job("job_1")
+        small.recommend("user_1")
+        assert table() is None
+    finally:
+        gc.enable()

@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from cypher.core.errors import InputError
+from recommender import Filters
 from tests.support import NURSE_CV, cli, cli_json, held, service
 
 
@@ -177,3 +178,12 @@ def test_an_edit_that_cannot_be_read_changes_nothing(small, slip):
     with pytest.raises(InputError):
         small.edit_job("job_1", {"employer": "Another"} | slip)
     assert small.job("job_1") == before
+
+
+def test_the_log_has_only_the_jobs_that_a_plan_shows(http, small):
+    job = {"skills": ["plan menus"], "location": "Paris, France"}
+    small.ingest(jobs=[job | {"id": "chef", "title": "Chef"}, {"id": "welder", "title": "Welder", "location": "Paris"}])
+    small.add_user("p", {"role": "Chef, since 2015"})
+    assert [job.strength for job in small.recommend("p", filters=Filters("France")).recommendations][1:] == ["weak"]
+    assert "Reference welder" not in http.get("/plan?user=p&location=France").text
+    assert [entry["jobs"] for entry in small.served_rankings("p")] == [["chef"]]

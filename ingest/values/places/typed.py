@@ -20,7 +20,7 @@ def typed_areas(text: str, censuses: Sequence[Census] = (), *, roughly: bool = F
         name = reading.unknown[0] if reading.unknown else text[:LONGEST]
         meant = gazetteer.spelt_like(name_key(name), found[0][0].place.country if found else None)
         hint = f"Did you mean {meant.label}?" if meant else "Try the nearest town, a region or a country."
-        raise InputError(f"{name!r} is not a place that I know. {hint}")
+        raise InputError(f"{name!r} is not a known place. {hint}")
     for areas in found:
         if len(areas) > 1:
             raise InputError(f"Add the region or country to {text[:LONGEST]!r}: it {in_doubt(areas)}.")

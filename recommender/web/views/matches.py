@@ -91,7 +91,7 @@ def plan(
     whom, result, advice, asked, problem = Person(user, view["with_skill"]), None, None, [], None
     try:
         filters = filtering.read()
-        result = recommend_and_log(kg.workspace, whom, JOBS_IN_PLAN, filters)
+        result = recommend_and_log(kg.workspace, whom, JOBS_IN_PLAN, filters, avoid_weak=True)
         asked = filters_in_words(filters, result.place)
         try:
             advice = kg.advise(whom, target, OPENINGS_IN_PLAN, filters)
