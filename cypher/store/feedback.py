@@ -60,8 +60,9 @@ def dismissers(graph: Graph, jobs: Sequence[str]) -> list[str]:
     return graph.column(query + "RETURN DISTINCT u.id", jobs=jobs)
 
 
-def people_with_feedback(graph: Graph) -> set[str]:
-    return set(graph.column("MATCH (u:User) WHERE EXISTS { (u)-[:feedback]->() } RETURN u.id"))
+def people_with_feedback(graph: Graph, among: Sequence[str] | None = None) -> set[str]:
+    where = "" if among is None else "u.id IN $among AND"
+    return set(graph.column(f"MATCH (u:User) WHERE {where} EXISTS {{ (u)-[:feedback]->() }} RETURN u.id", among=among))
 
 
 def interest(graph: Graph) -> Counter[str]:

@@ -30,6 +30,12 @@ def spared(near: Values, would_move: Values | float) -> Values:
     return np.asarray(near + would_move * config.WOULD_MOVE_SHARE * (1 - near))
 
 
+def like_past_work(to_roles: Values, said_by_roles: Values, to_vote: Values) -> Values:
+    """From a title's likeness to a person's roles, and to the vote, which also speaks where those are silent."""
+    by_roles = to_roles + (1 - said_by_roles) * to_vote
+    return np.asarray(config.ROLE_SHARE * by_roles + (1 - config.ROLE_SHARE) * to_vote)
+
+
 @dataclass(frozen=True)
 class Comparison:
     """Each profile beside its `rows` of jobs. `appeal` has a value for every job.
@@ -157,8 +163,7 @@ class Comparison:
     @cached_property
     def same_work(self) -> Values:
         """How surely a job is the work that the person has done, or wants."""
-        by_roles = self.title_to_roles + (1 - self.said_by_roles) * self.title_to_vote
-        by_past = config.ROLE_SHARE * by_roles + (1 - config.ROLE_SHARE) * self.title_to_vote
+        by_past = like_past_work(self.title_to_roles, self.said_by_roles, self.title_to_vote)
         by_past += config.OCCUPATION_MERIT * self.same_occupation
         return np.asarray(np.maximum(by_past, config.GOAL_MERIT * self.goals_met))
 

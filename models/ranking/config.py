@@ -19,7 +19,7 @@ RECENT_EVENTS = 30  # those of a person that shape their taste
 
 # Candidates
 POOL = 200
-SPARE_PEOPLE = 40  # who are scored for a job, beyond twice as many as are listed
+SPARE_PEOPLE = 15  # who are scored for a job, beyond twice as many as are listed
 CELLS = 256
 JOBS_PER_CELL = 8  # on average, for cells to be worth fitting
 CELLS_FROM = 30_000  # allowed jobs; with fewer, looking at all is as fast

@@ -14,15 +14,16 @@ from cypher.core.entities import Person
 from cypher.core.geography import km_between_directions
 from cypher.core.local_files import Bundle, fields_of
 from cypher.core.vectors import Floats, Integers, Mask, starts_of
-from models.ranking import features
+from models.ranking import config, features
 from models.ranking.candidates import by_distance
 from models.ranking.checks import CHECKS, Applicant, applicant_of
+from models.ranking.comparison import like_past_work
 from models.ranking.doubts import Numbered, doubt_of, nothing_numbered, numbers_of
 from models.ranking.embedder import Embedder
 from models.ranking.facets import Facets, facets_of
-from models.ranking.fit import Fit
 from models.ranking.index import BATCH, Index, JobIndex, joined, merged_ids
 from models.ranking.items import Batch, Profile, concept_items, encode_people, wanted_titles
+from models.ranking.model import Model
 from models.ranking.sites import Distances, Sites, distances
 
 
@@ -129,12 +130,19 @@ class PeopleIndex(Index):
     def live_within(self, jobs: JobIndex, job: int, km: float) -> Mask:
         return np.asarray(np.any([site.are_within(km) for site in self._distances(jobs, job)], axis=0)[self._homes[1]])
 
-    def nearest(self, jobs: JobIndex, fit: Fit, job: int, allowed: Mask, size: int) -> list[str]:
-        """The `size` allowed people who suit one job best by their work, their home and their checks."""
-        people, weight, sites = self.table, fit.weight, self._distances(jobs, job)
+    def _by_work(self, model: Model, jobs: JobIndex, job: int) -> Floats:
+        """Roughly what the work gives each person's fit. Their cosine stands in for the vote of their skills."""
+        people, table, weight = self.table, jobs.table, model.fit.weight
+        work = model.embedder.text.project(table.work_vectors(job)) if table.work_scales[job] else table.vectors[job]
+        roles, cosines = people.titles @ work, people.vectors @ table.vectors[job]
         of_skills = weight(features.COSINE) + weight(features.VOTE) + weight(features.STAND_IN) * people.silence
-        scores = of_skills * (people.vectors @ jobs.table.vectors[job])
-        scores += weight(features.ROLE) * (people.titles @ jobs.table.titles[job])
+        related = np.minimum(like_past_work(roles, 1 - people.silence, cosines), config.RELATED)
+        return np.asarray(of_skills * cosines + weight(features.ROLE) * roles + weight(features.RELATED) * related)
+
+    def nearest(self, model: Model, jobs: JobIndex, job: int, allowed: Mask, size: int) -> list[str]:
+        """The `size` allowed people who suit one job best by their work, their home and their checks."""
+        people, fit, sites = self.table, model.fit, self._distances(jobs, job)
+        weight, scores = fit.weight, self._by_work(model, jobs, job)
         stays, moves = (reduce(np.maximum, (by_distance(fit, each, may) for each in sites)) for may in (False, True))
         scores += np.where(people.would_move, moves[self._homes[1]], stays[self._homes[1]])
         for column, (check, asks) in enumerate(zip(CHECKS, jobs.doubts.asks_at(job), strict=True)):

@@ -8,7 +8,7 @@ from cypher.core.entities import Job, Person
 from cypher.core.errors import InputError
 from cypher.core.filters import Filters, check_k
 from cypher.store.caseload import Search, counsellors_of, find_ids
-from cypher.store.feedback import dismissers
+from cypher.store.feedback import dismissers, people_with_feedback
 from cypher.store.records import read_job, read_people
 from models.ranking import config
 from models.ranking.eligibility import eligible
@@ -92,5 +92,7 @@ def _nearest(
     if filters.radius is not None:
         allowed &= index.live_within(scorer.jobs, job, filters.radius)
     allowed[index.rows_of(dismissers(graph, [scorer.jobs.ids[copy] for copy in scorer.jobs.copies.of(job)]))] = False
-    ids = index.nearest(scorer.jobs, scorer.model.fit, job, allowed, size)
+    ids = index.nearest(scorer.model, scorer.jobs, job, allowed, 2 * size)
+    # The rough fit leaves feedback out, so someone who has any may rise from further down.
+    ids = [*ids[:size], *people_with_feedback(graph, among=ids[size:])]
     return {person.id: person for person in read_people(graph, ids)}

@@ -32,8 +32,8 @@ from models.write_back import BATCH
 from recommender import sheets
 from recommender.actions.recommending import Describer, request_of
 from recommender.pages import render
-from recommender.reasons.vacancy import filters_in_words
-from recommender.results import Digest, Recommendations
+from recommender.reasons.vacancy import filters_in_words, place_as_read
+from recommender.results import Digest, Recommendation
 from recommender.workspace import Workspace
 
 SHEET, PAGE_PREFIX = "digest.csv", "jobs-for-"
@@ -152,21 +152,24 @@ def page_name(user: str) -> str:
 
 def _write(graph: Graph, scorer: Scorer, folder: Path, chosen: Sequence[Ranked], filters: Filters) -> None:
     today, describe = date.today(), Describer(graph, scorer, filters)
+    asked = filters_in_words(filters, place_as_read(scorer.jobs.table, filters))
 
-    def write_page(result: Recommendations) -> str:
-        name, asked = page_name(result.user or ""), filters_in_words(filters, result.place)
-        page = render("digest.html", standalone=True, result=result, today=today, asked=asked)
-        (folder / name).write_text(page, encoding="utf-8")
-        return name
+    def write_page(user: str, jobs: Sequence[Recommendation]) -> str:
+        page = render("digest.html", standalone=True, user=user, jobs=jobs, today=today, asked=asked)
+        (folder / page_name(user)).write_text(page, encoding="utf-8")
+        return page_name(user)
 
     def rows() -> Iterator[sheets.Row]:
         for batch in progress(chunked(chosen, BATCH), f"Writing {len(chosen):,} pages"):
-            by_user = {ranked.user: ranked for ranked in batch}
+            counsellors = caseload.counsellors_of(graph, [ranked.user for ranked in batch])  # of those not erased since
+            by_user = {ranked.user: ranked for ranked in batch if ranked.jobs}
             people = list(read_people(graph, list(by_user)))
-            counsellors = caseload.counsellors_of(graph, list(by_user))
-            rankings = [by_user[person.id] for person in people]
-            for result in describe(people, scorer.profiles(people), rankings):
-                more = {"date": today, "counsellor": counsellors.get(result.user or ""), "page": write_page(result)}
+            results = describe(people, scorer.profiles(people), [by_user[person.id] for person in people])
+            for user in counsellors.keys() - by_user.keys():
+                write_page(user, [])
+            for person, result in zip(people, results, strict=True):
+                page = write_page(person.id, result.recommendations)
+                more = {"date": today, "counsellor": counsellors.get(person.id), "page": page}
                 yield from (row | more for row in sheets.job_rows([result]))
 
     with (folder / SHEET).open("w", encoding="utf-8-sig", newline="") as file:  # Excel needs the mark

@@ -85,3 +85,13 @@ def test_the_table_of_jobs_is_freed_as_soon_as_it_is_replaced(small):
         assert table() is None
     finally:
         gc.enable()
+
+
+def test_feedback_lifts_a_candidate_whom_the_rough_search_puts_lower(small, monkeypatch):
+    monkeypatch.setattr(config, "SPARE_PEOPLE", 0)
+    small.ingest(
+        users=[{"id": f"keeper {n}", "history": "Lighthouse Keeper, since 2015"} for n in range(4)],
+        jobs=[{"id": id_, "title": "Lighthouse Keeper"} for id_ in ("seen", "new")],
+    )
+    small.feedback("keeper 3", "seen", "applied")
+    assert [each.user for each in small.candidates("new", 1).candidates] == ["keeper 3"]
