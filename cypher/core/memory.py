@@ -7,7 +7,7 @@ from typing import Any, cast
 
 
 def remembered[MethodT: Callable[..., Any]](method: MethodT, size: int) -> MethodT:
-    """For an object to keep as its own attribute.
+    """For an object to keep as a private attribute, and to call from its own methods.
 
     A plain `lru_cache` there makes a circle, and the object's large tables then stay until the collector's next round.
     """

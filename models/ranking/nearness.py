@@ -24,9 +24,12 @@ class Nearness:
         _, first, self._set_of_job = np.unique(table.site_sets, return_index=True, return_inverse=True)
         self._sites = table.sites_at(first)
         self._starts = starts_of(table.site_counts[first])
-        self.to_each_set = remembered(self._measure_from_home, _REMEMBERED_PLACES)
+        self._from_home = remembered(self._measure_from_home, _REMEMBERED_PLACES)
         self._from_job = remembered(self._measure_from_job, _REMEMBERED_PLACES)
         self._around_one = remembered(self._around, _REMEMBERED_PLACES)
+
+    def to_each_set(self, home: Place) -> Distances:
+        return self._from_home(home)
 
     def from_home(self, home: Place, rows: Integers) -> Distances:
         sets = self._set_of_job[rows]
